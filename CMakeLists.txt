@@ -1,0 +1,68 @@
+cmake_minimum_required(VERSION 3.25)
+project(mdsdf VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A simulator for multidimensional synchronous dataflow")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+option(BUILD_TESTING "Build the tests" ON)
+
+# Contraction would make a result depend on how the compiler happened to treat a loop's tail.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-sign-compare -ffp-contract=off -fno-math-errno)
+
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(TBB REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(yaml-cpp REQUIRED)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3 fftw3f)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libpng libjpeg libtiff-4 libexif sndfile)
+
+# One library per folder of src/; it may use only the libraries named here.
+function(mdsdf_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.[ch]pp)
+  add_library(${name} STATIC ${sources})
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(${name} PUBLIC src)
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+mdsdf_layer(core fmt::fmt spdlog::spdlog TBB::tbb)
+mdsdf_layer(kernels core PkgConfig::highway PkgConfig::fftw)
+mdsdf_layer(expr core kernels)
+mdsdf_layer(io core kernels PkgConfig::codecs)
+mdsdf_layer(star core expr io)
+mdsdf_layer(graph star yaml-cpp pugixml::pugixml)
+mdsdf_layer(model graph)
+mdsdf_layer(schedule model)
+mdsdf_layer(engine schedule)
+mdsdf_layer(analysis schedule)
+mdsdf_layer(report engine analysis nlohmann_json::nlohmann_json)
+
+# On x86, kernels are built for the baseline, AVX2 and AVX-512 alone.
+target_compile_definitions(kernels PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
+
+# An object library, or the linker would drop the stars' registrations.
+file(GLOB_RECURSE star_sources CONFIGURE_DEPENDS stars/*.cpp)
+add_library(stars OBJECT ${star_sources})
+target_include_directories(stars PUBLIC stars)
+target_link_libraries(stars PUBLIC star)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(mdsdf ${cli_sources})
+target_compile_definitions(mdsdf PRIVATE MDSDF_VERSION="${PROJECT_VERSION}")
+target_link_libraries(mdsdf PRIVATE report stars CLI11::CLI11)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

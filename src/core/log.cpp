@@ -1,0 +1,26 @@
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include "core/diagnostic.hpp"
+
+namespace mdsdf {
+namespace {
+
+spdlog::logger& logger() {
+  static spdlog::logger instance = [] {
+    spdlog::logger made("mdsdf", std::make_shared<spdlog::sinks::stderr_sink_mt>());
+    made.set_pattern("%v");
+    return made;
+  }();
+  return instance;
+}
+
+}  // namespace
+
+void warn(const Diagnostic& diagnostic) { logger().log(spdlog::level::warn, render(diagnostic, "warning")); }
+
+void logProgress(std::string_view message) {
+  logger().log(spdlog::level::info, spdlog::string_view_t(message.data(), message.size()));
+}
+
+}  // namespace mdsdf

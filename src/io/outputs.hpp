@@ -1,0 +1,38 @@
+// The files that a command writes. They appear under their final names together, and only on success.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "core/diagnostic.hpp"
+
+namespace mdsdf::io {
+
+/// An output's path as a user gave it.
+struct OutputPath {
+  std::filesystem::path path;
+  Location where;
+  bool mayLeaveFolder = false;  ///< True for a path from the command line.
+};
+
+class Outputs {
+ public:
+  /// Relative paths start from `folder`. None of `inputs` may be overwritten.
+  explicit Outputs(std::filesystem::path folder, const std::vector<std::filesystem::path>& inputs = {});
+  /// Removes all that was staged and not committed.
+  ~Outputs();
+
+  /// Claims `output`, and returns an empty temporary file to write in its stead. Throws an Error if the path leaves
+  /// the folder, is claimed already, is an input, or cannot be written.
+  std::filesystem::path stage(const OutputPath& output);
+
+  /// Gives each staged file its final name, and returns these names.
+  std::vector<std::filesystem::path> commit();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace mdsdf::io

@@ -1,0 +1,25 @@
+// Dependence: which tokens a box of firings reads.
+#pragma once
+
+#include "model/model.hpp"
+
+namespace mdsdf {
+
+/// The positions from `lo` up to, but not including, `hi`.
+struct Range {
+  int64_t lo = 0, hi = 0;
+  bool empty() const { return lo >= hi; }
+};
+
+/// The tokens of `link`'s channel that its reader's `firings` read along `axis`, through window, border and delays, in
+/// a run without end. Firings read the product of their ranges on the four axes. Only `wrap` gives two ranges.
+std::vector<Range> needs(const Model& model, const Link& link, Axis axis, Range firings);
+
+/// A bound on `needs` that is the same for every firing: firing f reads within tokens
+/// [f * consumed - back, (f + 1) * consumed + ahead), where a firing of the writer covers `produced` of them.
+struct Reach {
+  int64_t produced, consumed, back, ahead;
+};
+Reach reach(const Model& model, const Link& link, Axis axis);
+
+}  // namespace mdsdf
