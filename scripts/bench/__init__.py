@@ -1,0 +1,1 @@
+"""Benchmarks. Each module that has a function `main(bench)` is one group."""
