@@ -1,0 +1,14 @@
+// Token types flow from the sources.
+#pragma once
+
+#include "model/topology.hpp"
+
+namespace mdsdf {
+
+/// Each star's signature. Round a loop, each arc takes the least type that its stars allow.
+std::vector<Signature> inferTypes(const Graph& graph, const Topology& topology);
+
+/// The type that an arc's reader is offered: the writer's, widened if it cannot hold the arc's initial values.
+Type offeredType(const Graph::Arc& arc, Type written);
+
+}  // namespace mdsdf
