@@ -1,0 +1,84 @@
+#include "files/file_stars.hpp"
+
+#include "kernels/copy.hpp"
+
+namespace mdsdf {
+
+std::vector<SettingSpec> FileSourceStar::settingsWith(std::vector<SettingSpec> own, std::string dtypeHelp) {
+  own.push_back({"dtype", SettingKind::Type, kOptional, std::move(dtypeHelp)});
+  own.push_back({"out", SettingKind::Rate, "[1, 1]", "The block of a firing; `all` is the file's extent."});
+  own.push_back({"repeat", SettingKind::Flag, kOptional,
+                 "Whether the file starts again at its end. By default only a file with no frame axis does, when time "
+                 "is `frame`."});
+  return own;
+}
+
+void FileSourceStar::attach(std::shared_ptr<io::Reader> reader, const Settings& settings) {
+  reader_ = std::move(reader);
+  type_ = settings.has("dtype") ? settings["dtype"].type() : reader_->type;
+  if (reader_->type.isComplex() && !type_.isComplex())
+    settings["dtype"].fail("would drop the imaginary parts in the file",
+                           {"hint: take `real(x)` or `abs(x)` with an Expr"});
+  Shape rate = settings["out"].rate();
+  for (const Axis axis : kAxes)
+    if (rate[axis] == kAll) rate[axis] = reader_->extent[axis];
+  outputs = {{"out", rate}};
+  traits.usesFiles = true;
+  file = FileSource{.extent = reader_->extent, .hasFrameAxis = reader_->hasFrameAxis};
+  if (settings.has("repeat")) file->repeat = settings["repeat"].flag();
+}
+
+std::unique_ptr<Kernel> FileSourceStar::prepare(const Binding& binding) const {
+  return makeKernel(
+      [reader = reader_, rate = outputs[0].rate, time = binding.time, repeats = binding.repeatsFile](const Call& call) {
+        const View& out = call.out[0];
+        const Index start = call.firings.lo * rate;
+        const int64_t length = reader->extent[time];
+        for (int64_t done = 0; done < out.shape[time];) {
+          const int64_t position = repeats ? (start[time] + done) % length : start[time] + done;
+          const Box rest = Box{{}, out.shape}.along(time, done, out.shape[time]);
+          if (position >= length) return kernels::clear(out.sub(rest));
+          const int64_t count = std::min(length - position, out.shape[time] - done);
+          reader->read(with(start, time, position), out.sub(rest.along(time, done, done + count)), call.scratch);
+          done += count;
+        }
+      });
+}
+
+FileSinkStar::FileSinkStar(const Settings& settings) : path_(settings["path"].outputPath()) {
+  inputs = {{"in"}};
+  traits.hasEffects = traits.usesFiles = true;
+}
+
+void FileSinkStar::refuse(std::string_view cause, std::vector<std::string> notes) const {
+  throw Error(path_.where, fmt::format("cannot write '{}': {}", path_.path.string(), cause), std::move(notes));
+}
+
+io::StagedFile FileSinkStar::stage(const Binding& binding, const std::filesystem::path& name) const {
+  return {binding.outputs->stage({name, path_.where, path_.mayLeaveFolder}), name};
+}
+
+std::unique_ptr<Kernel> FileSinkStar::kernelFor(std::unique_ptr<io::Writer> writer) {
+  struct Writing final : Kernel {
+    void fire(const Call& call) override { writer->write(call.firings.lo, call.in[0], call.scratch); }
+    void finish() override { writer->finish(); }
+    std::unique_ptr<io::Writer> writer;
+  };
+  auto kernel = std::make_unique<Writing>();
+  kernel->writer = std::move(writer);
+  return kernel;
+}
+
+std::optional<io::AxisOrder> axesOf(const Settings& settings) {
+  if (!settings.has("axes")) return std::nullopt;
+  const Setting axes = settings["axes"];
+  io::AxisOrder order;
+  for (const Setting& item : axes.isList() ? axes.items() : std::vector{axes}) {
+    if (std::find(order.begin(), order.end(), item.axis()) != order.end()) item.fail("names an axis twice");
+    order.push_back(item.axis());
+  }
+  if (order.empty()) axes.fail("names no axis");
+  return order;
+}
+
+}  // namespace mdsdf

@@ -1,0 +1,55 @@
+// What the stars that read and write files share.
+#pragma once
+
+#include "io/token_file.hpp"
+#include "star/registry.hpp"
+
+namespace mdsdf {
+
+/// A source that has the settings `out`, `dtype` and `repeat`.
+class FileSourceStar : public Star {
+ public:
+  Signature types(std::span<const Type>) const override { return {{}, {type_}}; }
+  std::unique_ptr<Kernel> prepare(const Binding& binding) const override;
+
+  /// `own`, followed by the shared settings.
+  static std::vector<SettingSpec> settingsWith(std::vector<SettingSpec> own, std::string dtypeHelp);
+
+ protected:
+  /// Sets the output and `file` from what `reader` found.
+  void attach(std::shared_ptr<io::Reader> reader, const Settings& settings);
+
+ private:
+  std::shared_ptr<io::Reader> reader_;
+  Type type_;
+};
+
+/// Returns `open()`, giving its errors the place of `setting`.
+template <typename Open>
+auto openAt(const Setting& setting, Open&& open) {
+  try {
+    return open();
+  } catch (Error& error) {
+    error.locate(setting.where());
+    throw;
+  }
+}
+
+/// A sink that has the setting `path`.
+class FileSinkStar : public Star {
+ protected:
+  explicit FileSinkStar(const Settings& settings);
+
+  /// Throws an Error at the path: "cannot write 'PATH': CAUSE".
+  [[noreturn]] void refuse(std::string_view cause, std::vector<std::string> notes = {}) const;
+  /// Claims `name`, which is the star's path or is made from it.
+  io::StagedFile stage(const Binding& binding, const std::filesystem::path& name) const;
+  static std::unique_ptr<Kernel> kernelFor(std::unique_ptr<io::Writer> writer);
+
+  io::OutputPath path_;
+};
+
+/// The setting `axes`, if it is given.
+std::optional<io::AxisOrder> axesOf(const Settings& settings);
+
+}  // namespace mdsdf
