@@ -1,0 +1,75 @@
+#include "graph/faults.hpp"
+
+#include <array>
+
+#include "graph/limits.hpp"
+#include "star/values.hpp"
+
+namespace mdsdf {
+namespace {
+
+/// Finding the nearest name takes time in proportion to the graph, so the number of errors must be bounded.
+constexpr int kMostFaults = 100;
+
+bool sameFault(const Diagnostic& a, const Diagnostic& b) {
+  return a.where.source == b.where.source && a.where.line == b.where.line && a.where.column == b.where.column &&
+         a.message == b.message;
+}
+
+}  // namespace
+
+bool Faults::attempt(const std::function<void()>& step, const Location& where, std::string_view prefix) {
+  try {
+    step();
+    return true;
+  } catch (const LimitError&) {
+    throw;
+  } catch (Error& error) {
+    error.locate(where);
+    for (const Diagnostic& diagnostic : error.diagnostics()) add(diagnostic, prefix);
+    return false;
+  }
+}
+
+void Faults::add(Diagnostic diagnostic, std::string_view prefix) {
+  if (std::none_of(faults_.begin(), faults_.end(), [&](const Fault& f) { return sameFault(f.diagnostic, diagnostic); }))
+    faults_.push_back({std::move(diagnostic), std::string(prefix)});
+  if (++met_ == kMostFaults) throw LimitError(std::vector<Diagnostic>{});
+}
+
+void Faults::throwIfAny(const std::vector<Diagnostic>& last) const {
+  if (faults_.empty() && last.empty()) return;
+  std::vector<const SourceText*> files;
+  std::vector<std::array<size_t, 3>> order;
+  for (const Fault& fault : faults_) {
+    const Location& where = fault.diagnostic.where;
+    files.push_back(where.source.get());
+    const size_t file = std::find(files.begin(), files.end(), where.source.get()) - files.begin();
+    order.push_back({file, static_cast<size_t>(where.line), order.size()});
+  }
+  std::sort(order.begin(), order.end());
+  std::vector<Diagnostic> diagnostics;
+  for (const auto& [file, line, index] : order)
+    diagnostics.emplace_back(faults_[index].diagnostic).message.insert(0, faults_[index].prefix);
+  diagnostics.insert(diagnostics.end(), last.begin(), last.end());
+  throw Error(std::move(diagnostics));
+}
+
+bool Faults::checkKeys(const Value& map, const std::vector<std::string>& valid, std::string_view what,
+                       std::string_view prefix) {
+  bool known = true;
+  for (const Value& key : map.keys) {
+    if (std::find(valid.begin(), valid.end(), key.text) != valid.end()) continue;
+    known = false;
+    add({key.where, fmt::format("unknown {} {}{}", what, describe(key), valid.empty() ? "; it has none" : ""),
+         suggestName(key.text, valid)},
+        prefix);
+  }
+  return known;
+}
+
+void expectKind(const Value& value, Value::Kind kind, std::string_view rule) {
+  if (value.kind != kind) throw Error(value.where, fmt::format("{}, not {}", rule, describe(value)));
+}
+
+}  // namespace mdsdf
