@@ -51,8 +51,8 @@ class ModelBuilder {
     const Shape& rate = star.outputs[0].rate;
     const auto isSized = [&](int arc) { return graph_.arcs[arc].capacity.has_value(); };
     const std::vector<int>& out = topology_.arcsOut[index];
-    const bool holdsFrames = graph_.time == Frame && with(rate, Frame, 1) == kUnit && !isSized(in) &&
-                             std::none_of(out.begin(), out.end(), isSized);
+    const bool holdsFrames = options_.holdsFrames && graph_.time == Frame && with(rate, Frame, 1) == kUnit &&
+                             !isSized(in) && std::none_of(out.begin(), out.end(), isSized);
     return rate == kUnit || holdsFrames;
   }
 

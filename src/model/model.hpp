@@ -86,6 +86,7 @@ struct ModelOptions {
   /// Where not empty, it replaces `buffering`: for each arc, whether the output that it leaves is shared.
   /// A Fork vanishes if the arc into it is shared.
   std::vector<bool> sharedArcs;
+  bool holdsFrames = true;  ///< Whether a star that only repeats frames may vanish.
 };
 
 /// `graph` comes from `settleRates`.
