@@ -1,0 +1,90 @@
+#include <unistd.h>
+
+#include <cstdio>
+#include <mutex>
+#include <utility>
+
+#include "core/stopwatch.hpp"
+#include "kernels/copy.hpp"
+#include "star/registry.hpp"
+
+namespace mdsdf {
+namespace {
+
+class MonitorKernel final : public Kernel {
+ public:
+  MonitorKernel(std::string label, const Binding& binding)
+      : label_(std::move(label)), time_(binding.time), length_(binding.firings[binding.time]) {}
+  // A run that fails must not leave the line in front of its error.
+  ~MonitorKernel() override { erase(); }
+
+  void fire(const Call& call) override {
+    kernels::copy(call.in[0], call.out[0]);
+    if (!onTerminal_) return;
+    const std::scoped_lock lock(showing_);
+    const double now = clock_.seconds();
+    if (now < nextShow_) return;
+    nextShow_ = now + kRefreshSeconds;
+    const View& in = call.in[0];
+    const Complex128 token = valueAt(in, in.shape - kUnit);
+    const std::string value = in.type.isComplex() ? fmt::format("{:.4g}{:+.4g}j", token.real(), token.imag())
+                                                  : fmt::format("{:.4g}", token.real());
+    const int64_t done = call.firings.hi[time_];
+    std::fputs(fmt::format("{}{} {}  ({} {} of {}, {:.0f}%)", kEraseLine, label_, value, kAxisNames[time_], done,
+                           length_, 100.0 * done / length_)
+                   .c_str(),
+               stderr);
+    shown_ = true;
+  }
+
+  void finish() override { erase(); }
+
+ private:
+  static constexpr double kQuietSeconds = 1, kRefreshSeconds = 0.1;
+  static constexpr const char* kEraseLine = "\r\033[K";
+
+  void erase() {
+    if (std::exchange(shown_, false)) std::fputs(kEraseLine, stderr);
+  }
+
+  const std::string label_;
+  const Axis time_;
+  const int64_t length_;
+  const bool onTerminal_ = isatty(STDERR_FILENO) != 0;
+  const Stopwatch clock_;
+  std::mutex showing_;
+  double nextShow_ = kQuietSeconds;
+  bool shown_ = false;
+};
+
+class Monitor final : public Star {
+ public:
+  explicit Monitor(const Settings& settings)
+      : label_(settings.has("label") ? settings["label"].text() : settings.starName()) {
+    inputs = {{"in"}};
+    outputs = {{"out"}};
+    traits.hasEffects = true;
+  }
+
+  std::unique_ptr<Kernel> prepare(const Binding& binding) const override {
+    return std::make_unique<MonitorKernel>(label_, binding);
+  }
+
+ private:
+  std::string label_;
+};
+
+const Registration kMonitor{{
+    .name = "Monitor",
+    .family = "Files",
+    .summary = "Passes tokens on, and shows the latest and how far the run is on one line of the terminal.",
+    .ports = "`in` -> `out`",
+    .settings = {{"label", SettingKind::Text, kOptional, "The line's first words; by default the star's name."}},
+    .example = "{type: Monitor, label: misfit}",
+    .details = "It is silent for the first second, and whenever standard error is not a terminal. To follow a feedback "
+               "loop step by step, put it on one of the loop's arcs.",
+    .make = make<Monitor>,
+}};
+
+}  // namespace
+}  // namespace mdsdf
