@@ -1,0 +1,223 @@
+#include "kernels/fft/loops.hpp"
+
+#include <tuple>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/fft/loops.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace mdsdf::kernels::HWY_NAMESPACE {
+namespace {
+
+template <typename T>
+struct Complexes {
+  Vector<T> re, im;
+};
+
+template <typename T>
+HWY_INLINE Complexes<T> loadAt(Split<const T> from, int64_t at) {
+  return {load(from.re + at), load(from.im + at)};
+}
+template <typename T>
+HWY_INLINE void storeAt(const Complexes<T>& z, Split<T> to, int64_t at) {
+  store(z.re, to.re + at);
+  store(z.im, to.im + at);
+}
+template <typename T>
+HWY_INLINE Complexes<T> times(const Complexes<T>& a, const Complexes<T>& b) {
+  return {hn::NegMulAdd(a.im, b.im, a.re * b.re), hn::MulAdd(a.im, b.re, a.re * b.im)};
+}
+// Stores up to `count` values as pairs.
+template <typename T>
+HWY_INLINE void storePairs(Complexes<T> z, Scale<T> scale, T* to, int64_t count = kLanes<T>) {
+  z = {z.re * splat(scale.re), z.im * splat(scale.im)};
+  zip<T>(z.re, z.im);
+  storeUpTo(z.re, to, 2 * count);
+  storeUpTo(z.im, to + kLanes<T>, 2 * count - kLanes<T>);
+}
+
+// cos(pi k / 8)
+constexpr double kCosines[] = {1, 0.92387953251128675613, 0.70710678118654752440, 0.38268343236508977173, 0};
+
+// Gives a + w b and a - w b, for w = exp(-2 pi j `sixteenths` / 16).
+template <typename T>
+HWY_INLINE void butterfly(Complexes<T> a, Complexes<T> b, int sixteenths, Complexes<T>& sum, Complexes<T>& difference) {
+  const int rest = sixteenths % 4;
+  const Vector<T> cosine = splat<T>(kCosines[rest]), tangent = splat<T>(kCosines[4 - rest] / kCosines[rest]);
+  // The rotation leaves out its cosine, which the sums below take on for nothing.
+  if (rest == 2) b = {b.re + b.im, b.im - b.re};
+  if (rest % 2 == 1) b = {hn::MulAdd(b.im, tangent, b.re), hn::NegMulAdd(b.re, tangent, b.im)};
+  const auto plus = [&](Vector<T> x, Vector<T> y) HWY_ATTR { return rest == 0 ? x + y : hn::MulAdd(y, cosine, x); };
+  const auto minus = [&](Vector<T> x, Vector<T> y) HWY_ATTR { return rest == 0 ? x - y : hn::NegMulAdd(y, cosine, x); };
+  if (sixteenths < 4) {
+    sum = {plus(a.re, b.re), plus(a.im, b.im)};
+    difference = {minus(a.re, b.re), minus(a.im, b.im)};
+  } else {
+    sum = {plus(a.re, b.im), minus(a.im, b.re)};
+    difference = {minus(a.re, b.im), plus(a.im, b.re)};
+  }
+}
+
+// The transform of up to 16 vectors that lie `kStep` apart, in registers.
+template <typename T, int kSize, int kStep = 1>
+HWY_INLINE void dft(const Complexes<T>* x, Complexes<T>* y) {
+  if constexpr (kSize == 1) {
+    y[0] = x[0];
+  } else {
+    constexpr int kHalf = kSize / 2;
+    dft<T, kHalf, 2 * kStep>(x, y);
+    dft<T, kHalf, 2 * kStep>(x + kStep, y + kHalf);
+    MDSDF_UNROLL
+    for (int k = 0; k < kHalf; ++k) butterfly(y[k], y[k + kHalf], k * 16 / kSize, y[k], y[k + kHalf]);
+  }
+}
+
+template <typename T, int kRadix, bool kLast>
+HWY_FLATTEN void pass(Split<const T> from, Split<T> to, int64_t count, int64_t span, const std::complex<T>* twiddles) {
+  const int64_t gap = kLast ? kLanes<T> : span / kRadix * kLanes<T>;
+  for (int64_t run = 0; run < count * kLanes<T>; run += gap * kRadix) {
+    const std::complex<T>* w = twiddles;
+    for (int64_t at = run; at < run + gap; at += kLanes<T>) {
+      Complexes<T> x[kRadix], y[kRadix];
+      MDSDF_UNROLL
+      for (int k = 0; k < kRadix; ++k) x[k] = loadAt(from + at, k * gap);
+      dft<T, kRadix>(x, y);
+      MDSDF_UNROLL
+      for (int k = 0; k < kRadix; ++k) {
+        if (!kLast && k > 0) {
+          y[k] = times(y[k], {splat(w->real()), splat(w->imag())});
+          ++w;
+        }
+        storeAt(y[k], to + at, k * gap);
+      }
+    }
+  }
+}
+
+template <typename T>
+typename FftLoops<T>::Pass choosePass(int64_t radix, bool last) {
+  switch (radix) {
+    case 2: return pass<T, 2, true>;
+    case 4: return last ? pass<T, 4, true> : pass<T, 4, false>;
+    case 8: return last ? pass<T, 8, true> : pass<T, 8, false>;
+    default: return pass<T, 16, true>;
+  }
+}
+
+template <typename T>
+HWY_FLATTEN void joinLanes(Split<const T> from, const int32_t* place, Split<const T> twiddles, int64_t count,
+                           Split<T> to) {
+  constexpr int kSide = kLanes<T>;
+  for (int64_t first = 0; first < count; first += kSide) {
+    Vector<T> re[kSide], im[kSide];
+    MDSDF_UNROLL
+    for (int k = 0; k < kSide; ++k) {
+      const auto z = times(loadAt(from, int64_t{place[first + k]} * kSide), loadAt(twiddles, (first + k) * kSide));
+      re[k] = z.re;
+      im[k] = z.im;
+    }
+    transposeSquare<T>(re);
+    transposeSquare<T>(im);
+    Complexes<T> x[kSide], y[kSide];
+    MDSDF_UNROLL
+    for (int k = 0; k < kSide; ++k) x[k] = {re[k], im[k]};
+    dft<T, kSide>(x, y);
+    MDSDF_UNROLL
+    for (int k = 0; k < kSide; ++k) storeAt(y[k], to + first, k * count);
+  }
+}
+
+template <typename T>
+void unzipLine(const T* from, int64_t count, T imSign, Split<T> to, int64_t size) {
+  int64_t at = 0;
+  for (; 2 * (at + kLanes<T>) <= count; at += kLanes<T>) {
+    Vector<T> re = load(from + 2 * at), im = load(from + 2 * at + kLanes<T>);
+    unzip<T>(re, im);
+    storeAt({re, im * splat(imSign)}, to, at);
+  }
+  for (int64_t rest = at; rest < size; rest += kLanes<T>) storeAt({splat<T>(0), splat<T>(0)}, to, rest);
+  for (int64_t i = 2 * at; i < count; ++i) (i % 2 == 0 ? to.re : to.im)[i / 2] = from[i] * (i % 2 == 0 ? 1 : imSign);
+}
+
+template <typename T>
+void zipLine(Split<const T> from, int64_t size, Scale<T> scale, T* to) {
+  for (int64_t at = 0; at < size; at += kLanes<T>) storePairs(loadAt(from, at), scale, to + 2 * at, size - at);
+}
+
+template <typename T>
+void untangle(Split<const T> from, Split<const T> twiddles, int64_t half, Scale<T> scale, T* to) {
+  scale = {scale.re / 2, scale.im / 2};
+  for (int64_t at = 0; at < half; at += kLanes<T>) {
+    const Complexes<T> z = loadAt(from, at), far = loadAt(from, half - at - kLanes<T> + 1);
+    const Complexes<T> mirror{hn::Reverse(kTag<T>, far.re), hn::Reverse(kTag<T>, far.im)};
+    const Complexes<T> even{z.re + mirror.re, z.im - mirror.im};
+    const Complexes<T> odd = times({z.im + mirror.im, mirror.re - z.re}, loadAt(twiddles, at));
+    storePairs({even.re + odd.re, even.im + odd.im}, scale, to + 2 * at);
+    storePairs({even.re - odd.re, even.im - odd.im}, scale, to + 2 * (at + half));
+  }
+}
+
+template <typename T>
+void gather(const Panel& from, bool real, T imSign, Split<T> to) {
+  const auto [data, pitch, rows, cols] = from;
+  const int64_t second = 2 * cols > kLanes<T> ? kLanes<T> : 0;
+  for (int64_t row = 0; row < rows; ++row) {
+    const T* values = reinterpret_cast<const T*>(data + row * pitch);
+    Complexes<T> z{load(values), real ? splat<T>(0) : load(values + second)};
+    if (!real) unzip<T>(z.re, z.im);
+    storeAt({z.re, z.im * splat(imSign)}, to, row * kLanes<T>);
+  }
+}
+
+template <typename T>
+void scatter(Split<const T> from, const int32_t* place, Scale<T> scale, const Panel& to) {
+  const auto [data, pitch, rows, cols] = to;
+  for (int64_t row = 0; row < rows; ++row)
+    storePairs(loadAt(from, int64_t{place[row]} * kLanes<T>), scale, reinterpret_cast<T*>(data + row * pitch), cols);
+}
+
+template <typename T>
+void sumProducts(const Split<const T>* a, const Split<const T>* b, int64_t terms, int64_t size, Split<T> to) {
+  for (int64_t at = 0; at < size; at += 2 * kLanes<T>) {
+    Complexes<T> sums[2];
+    MDSDF_UNROLL
+    for (int i = 0; i < 2; ++i) sums[i] = times(loadAt(a[0], at + i * kLanes<T>), loadAt(b[0], at + i * kLanes<T>));
+    for (int64_t term = 1; term < terms; ++term) {
+      MDSDF_UNROLL
+      for (int i = 0; i < 2; ++i) {
+        const auto product = times(loadAt(a[term], at + i * kLanes<T>), loadAt(b[term], at + i * kLanes<T>));
+        sums[i] = {sums[i].re + product.re, sums[i].im + product.im};
+      }
+    }
+    MDSDF_UNROLL
+    for (int i = 0; i < 2; ++i) storeAt(sums[i], to, at + i * kLanes<T>);
+  }
+}
+
+template <typename T>
+constexpr FftLoops<T> kLoops{kLanes<T>,   choosePass<T>, joinLanes<T>, unzipLine<T>,  zipLine<T>,
+                             untangle<T>, gather<T>,     scatter<T>,   sumProducts<T>};
+
+std::tuple<FftLoops<float>, FftLoops<double>> allFftLoops() { return {kLoops<float>, kLoops<double>}; }
+
+}  // namespace
+}  // namespace mdsdf::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace mdsdf::kernels {
+
+HWY_EXPORT(allFftLoops);
+
+template <typename T>
+FftLoops<T> fftLoops() {
+  return std::get<FftLoops<T>>(HWY_DYNAMIC_DISPATCH(allFftLoops)());
+}
+template FftLoops<float> fftLoops();
+template FftLoops<double> fftLoops();
+
+}  // namespace mdsdf::kernels
+#endif
