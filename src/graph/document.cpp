@@ -29,6 +29,8 @@ Value readDocument(const std::filesystem::path& file, Budget& budget) {
   const auto source = std::make_shared<SourceText>(SourceText{file.lexically_normal(), readText(file, kMaxXmlBytes)});
   std::string& text = source->text;
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  // yaml-cpp knows only line ends that have a line feed.
+  if (text.find('\n') == std::string::npos) std::replace(text.begin(), text.end(), '\r', '\n');
   const bool isXml = sameWord(file.extension().string(), ".xml") || trimmed(text).starts_with("<?xml") ||
                      trimmed(text).starts_with("<sdf3");
   const int64_t most = isXml ? kMaxXmlBytes : kMaxYamlBytes;

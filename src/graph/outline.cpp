@@ -3,6 +3,7 @@
 #include "graph/document.hpp"
 #include "graph/members.hpp"
 #include "graph/overrides.hpp"
+#include "star/find_type.hpp"
 #include "star/values.hpp"
 
 namespace mdsdf {
@@ -19,16 +20,6 @@ using Kind = Value::Kind;
 const Value* section(const Value& document, std::string_view key) {
   const Value* value = findEntry(document, key);
   return value != nullptr && value->kind != Kind::Null ? value : nullptr;
-}
-
-const StarType& findType(const Value& name) {
-  std::vector<std::string> names;
-  for (const StarType& type : starTypes())
-    if (sameWord(type.name, name.text)) return type;
-  for (const StarType& type : starTypes()) names.push_back(type.name);
-  std::vector<std::string> notes = suggestName(name.text, names);
-  notes.emplace_back("hint: `mdsdf stars` lists the types; a galaxy is named by its file, such as lowpass.yaml");
-  throw Error(name.where, fmt::format("unknown star type {}", describe(name)), notes);
 }
 
 class Outliner {
@@ -76,15 +67,13 @@ class Outliner {
       if (parsed.kind == Kind::Null) throw Error(parsed.where, "the file is empty", {"hint: a graph needs 'stars'"});
       expectKind(parsed, Kind::Map, "a graph must be a map with 'stars' and 'arcs'");
       // A misspelt section would make all that refers to it look wrong as well.
-      if (!faults_.checkKeys(parsed, kGraphKeys, "key") && section(parsed, "stars") == nullptr) throw alreadyReported();
+      if (!faults_.checkKeys(parsed, kGraphKeys, "key")) throw alreadyReported();
       const Value* stars = section(parsed, "stars");
       if (stars == nullptr || (isMap(*stars) && stars->items.empty()))
         throw Error(parsed.where, "the graph has no 'stars'");
       expectKind(*stars, Kind::Map, "'stars' must be a map from each star's name to its settings");
       if (const Value* params = section(parsed, "params"))
         expectKind(*params, Kind::Map, "'params' must be a map from each param's name to its default");
-      for (const Value& key : parsed.keys)
-        outline_.hasAllArcs &= std::find(kGraphKeys.begin(), kGraphKeys.end(), key.text) != kGraphKeys.end();
       document = std::move(parsed);
     }
     if (!document) throw alreadyReported();
@@ -188,7 +177,7 @@ class Outliner {
     if (overrides) applyOverrides(settings, topParams_->expandOverride(overrides.mapped()));
     const Value type = takeType(settings, name);
     if (type.text.find_first_of("./") != std::string::npos) return outlineGalaxy(type, settings, name, member);
-    outline_.stars.push_back({name, key.where, &findType(type), std::move(settings)});
+    outline_.stars.push_back({name, key.where, &findStarType(type.text, type.where), std::move(settings)});
     member.star = static_cast<int>(outline_.stars.size()) - 1;
   }
 

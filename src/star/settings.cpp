@@ -256,8 +256,7 @@ Type Setting::type() const {
   if (name.starts_with("fixed"))
     failExpecting(*this, "a token type", {"hint: fixedI.F has I >= 1 integer bits, F fractional bits, and 64 at most"});
   std::vector<std::string> names{"fixed2.14"};
-  for (const Type type : {kUInt8, kInt8, kInt16, kInt32, kFloat32, kFloat64, kComplex64, kComplex128})
-    names.push_back(toText(type));
+  for (const Type type : kPlainTypes) names.push_back(toText(type));
   failExpecting(*this, "a token type", suggestName(name, names));
 }
 

@@ -2,11 +2,17 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <string>
 #include <string_view>
 
+#include "core/type.hpp"
+
 namespace mdsdf {
+
+/// The token types whose names are plain words: all but fixed point.
+inline constexpr std::array kPlainTypes{kUInt8, kInt8, kInt16, kInt32, kFloat32, kFloat64, kComplex64, kComplex128};
 
 inline constexpr std::string_view kBlanks = " \t\r\n";
 
