@@ -1,0 +1,12 @@
+// Matrix products.
+#pragma once
+
+#include "core/memory.hpp"
+#include "core/view.hpp"
+
+namespace mdsdf::kernels {
+
+/// Sets `product` to `a` times `b`: the first planes of views of one floating type. Large products use `parallelFor`.
+void multiplyMatrices(const View& a, const View& b, const View& product, Scratch& scratch);
+
+}  // namespace mdsdf::kernels

@@ -1,0 +1,85 @@
+#include <cstring>
+
+#include "blocks/blocks.hpp"
+
+namespace mdsdf {
+namespace {
+
+/// Returns how many tokens it looked up before one lay outside the table. The loads set the pace, and on present
+/// processors vector gathers make them no faster.
+template <typename Token, size_t kBytes>
+int64_t lookUp(const std::byte* table, uint64_t size, const std::byte* in, std::byte* out, int64_t count) {
+  const auto* tokens = reinterpret_cast<const Token*>(in);
+  const auto fetch = [=](int64_t i) { std::memcpy(out + i * kBytes, table + tokens[i] * kBytes, kBytes); };
+  if (std::is_unsigned_v<Token> && size > std::numeric_limits<Token>::max()) {
+#pragma GCC unroll 8
+    for (int64_t i = 0; i < count; ++i) fetch(i);
+    return count;
+  }
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count; ++i) {
+    if (static_cast<uint64_t>(tokens[i]) >= size) return i;
+    fetch(i);
+  }
+  return count;
+}
+
+class Lookup final : public Star {
+ public:
+  explicit Lookup(const Settings& settings) : where_(settings.where()) {
+    inputs = {settings.input("table"), settings.input("in")};
+    outputs = {{"out"}};
+  }
+
+  void deriveRates() override { outputs[0].rate = inputs[1].rate; }
+
+  Signature types(std::span<const Type> offered) const override {
+    if (!offered[1].isInteger())
+      throw Error(where_, fmt::format("`in` takes integer tokens, not {}", toText(offered[1])),
+                  {"hint: Cast them to int32"});
+    return {{offered[0], offered[1] == kUInt8 ? kUInt8 : kInt32}, {offered[0]}};
+  }
+
+  std::unique_ptr<Kernel> prepare(const Binding& binding) const override {
+    const auto lookUpRow = visitType(binding.types.outputs[0], [&]<typename T>(T) {
+      return binding.types.inputs[1] == kUInt8 ? lookUp<uint8_t, sizeof(T)> : lookUp<int32_t, sizeof(T)>;
+    });
+    return makeKernel([lookUpRow, shape = inputs[0].rate, rate = inputs[1].rate](const Call& call) {
+      const View &in = call.in[1], &out = call.out[0];
+      const int64_t size = volume(shape);
+      std::byte* flat = size > shape[Col] ? call.scratch.take<std::byte>(size * out.type.bytes()) : nullptr;
+      forEachIndex({{}, call.firings.shape()}, [&](const Index& firing) {
+        const View table = blockOf(call.in[0], shape, firing);
+        if (flat)
+          copyBlocks(out.type, kUnit, shape, {table, shape}, {flat, {}, stridesInCOrder(shape, out.type.bytes())});
+        forEachRow(rate, [&](const Index& row) {
+          Index at = firing * rate + row;
+          const int64_t done = lookUpRow(flat ? flat : table.data, size, in.address(at), out.address(at), rate[Col]);
+          if (done == rate[Col]) return;
+          at[Col] += done;
+          throw RunFailure(fmt::format("the index {} at {} is out of range: the table has {} entries",
+                                       valueAt(in, at).real(), toText(call.firings.lo * rate + at, 0), size));
+        });
+      });
+    });
+  }
+
+ private:
+  Location where_;
+};
+
+const Registration kLookup{{
+    .name = "Lookup",
+    .family = "Blocks",
+    .summary = "Replaces each integer token with that entry of a table.",
+    .ports = "`table` and `in`, as set; `out` at `in`'s rate",
+    .settings = {{"table", SettingKind::Rate, "all", "The table."},
+                 {"in", SettingKind::Rate, "all", "The block of indices that one table serves."}},
+    .example = "{type: Lookup, table: 256, in: [64, 64]}",
+    .details =
+        "Entries count from 0, in C order of (frame, row, col, plane). An index outside the table fails the run.",
+    .make = make<Lookup>,
+}};
+
+}  // namespace
+}  // namespace mdsdf
