@@ -29,6 +29,15 @@ template <typename T>
 HWY_INLINE Vector<T> load(const T* from) {
   return hn::LoadU(kTag<T>, from);
 }
+/// For a vector that is used more than once: GCC would otherwise load it again for each use.
+template <typename T>
+HWY_INLINE Vector<T> loadOnce(const T* from) {
+  Vector<T> v = load(from);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && HWY_COMPILER_GCC_ACTUAL
+  asm("" : "+v"(v.raw));
+#endif
+  return v;
+}
 template <typename T>
 HWY_INLINE Vector<T> splat(T value) {
   return hn::Set(kTag<T>, value);

@@ -19,7 +19,7 @@ struct Complexes {
 
 template <typename T>
 HWY_INLINE Complexes<T> loadAt(Split<const T> from, int64_t at) {
-  return {load(from.re + at), load(from.im + at)};
+  return {loadOnce(from.re + at), loadOnce(from.im + at)};
 }
 template <typename T>
 HWY_INLINE void storeAt(const Complexes<T>& z, Split<T> to, int64_t at) {

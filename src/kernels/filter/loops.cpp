@@ -52,7 +52,7 @@ struct DenseBlock {
     do {
       Vector<T> values[kVectors];
       MDSDF_UNROLL
-      for (int v = 0; v < kVectors; ++v) values[v] = load(x + v * kLanes<T>);
+      for (int v = 0; v < kVectors; ++v) values[v] = loadOnce(x + v * kLanes<T>);
       MDSDF_UNROLL
       for (int r = kFirst; r <= kLast; ++r) {
         const Vector<T> weight = splat(w[(kFirst - r) * weights.cols]);
@@ -130,7 +130,7 @@ struct SeparableRows {
   HWY_INLINE void sumDown(int64_t col, Vector<T>* sums) const {
     Vector<T> values[kWindowRows];
     MDSDF_UNROLL
-    for (int r = 0; r < kWindowRows; ++r) values[r] = load(centres[r] + col);
+    for (int r = 0; r < kWindowRows; ++r) values[r] = loadOnce(centres[r] + col);
     MDSDF_UNROLL
     for (int r = 0; r < kRows; ++r) sums[r] = kDown == 1 ? values[r] : weigh<T, kDown, kFold>(values + r, down);
   }
