@@ -1,0 +1,62 @@
+#include "engine/storage.hpp"
+
+namespace mdsdf {
+namespace {
+
+void checkMemory(const Schedule& schedule) {
+  const Model& model = schedule.model;
+  const int64_t available = machineMemory();
+  if (schedule.totalBytes > available) {
+    const auto largest = std::max_element(schedule.buffers.begin(), schedule.buffers.end(),
+                                          [](const Buffer& a, const Buffer& b) { return a.bytes < b.bytes; });
+    const Channel& channel = model.channels[largest - schedule.buffers.begin()];
+    const Link& link = model.links[channel.links[0]];
+    throw Error(link.where,
+                fmt::format("the buffers need {} of memory, but this machine has {}", bytesText(schedule.totalBytes),
+                            bytesText(available)),
+                {fmt::format("the largest, from '{}' to '{}', takes {}", model.nodes[channel.from.star].name,
+                             model.nodes[link.to.star].name, bytesText(largest->bytes))});
+  }
+  for (const Node& node : model.nodes) {
+    const auto check = [&](const Port& port, Type type) {
+      const int64_t bytes = cappedProduct(cappedVolume(port.before + port.rate + port.after), type.bytes());
+      if (bytes > available)
+        throw Error(node.where, fmt::format("one block of '{}.{}' needs {} of memory, but this machine has {}",
+                                            node.name, port.name, bytesText(bytes), bytesText(available)));
+    };
+    for (size_t port = 0; port < node.inputs.size(); ++port) check(node.star->inputs[port], node.types.inputs[port]);
+    for (size_t port = 0; port < node.outputs.size(); ++port) check(node.star->outputs[port], node.types.outputs[port]);
+  }
+}
+
+// A spare line after each copy keeps threads, and loads that overrun a row, out of the next.
+int64_t roomForOneCopy(const Buffer& buffer) { return roundUp(buffer.bytes / buffer.copies, kCacheLine) + kCacheLine; }
+
+}  // namespace
+
+// One allocation, so that small buffers share huge pages.
+Storage::Storage(const Schedule& schedule) {
+  checkMemory(schedule);
+  int64_t total = 0;
+  for (const Buffer& buffer : schedule.buffers) total += buffer.copies * roomForOneCopy(buffer);
+  memory_ = Memory(total);
+  rings_.resize(schedule.buffers.size());
+  std::byte* next = memory_.data();
+  for (int copy = 0; copy < schedule.threads; ++copy) {
+    for (size_t channel = 0; channel < rings_.size(); ++channel) {
+      const Buffer& buffer = schedule.buffers[channel];
+      if (copy >= buffer.copies) continue;
+      rings_[channel].emplace_back(next, buffer, schedule.model.channels[channel]);
+      next += roomForOneCopy(buffer);
+    }
+  }
+}
+
+std::vector<const Ring*> Storage::ringsOf(int thread) const {
+  std::vector<const Ring*> rings;
+  rings.reserve(rings_.size());
+  for (const std::vector<Ring>& copies : rings_) rings.push_back(&copies[thread % copies.size()]);
+  return rings;
+}
+
+}  // namespace mdsdf

@@ -1,0 +1,46 @@
+#include "report/run_summary.hpp"
+
+#include "report/json.hpp"
+#include "report/table.hpp"
+
+namespace mdsdf {
+namespace {
+
+struct Seconds {
+  Seconds(const Schedule& schedule, const RunResult& result, double beforeRun)
+      : plan(beforeRun - schedule.model.graph->ioSeconds),
+        io(result.ioSeconds + schedule.model.graph->ioSeconds),
+        compute(result.computeSeconds),
+        total(plan + io + compute) {}
+
+  double plan, io, compute, total;
+};
+
+}  // namespace
+
+std::string runText(const Schedule& schedule, const RunResult& result, double planSeconds) {
+  constexpr size_t kMostListed = 8;
+  const Seconds seconds(schedule, result, planSeconds);
+  std::string text = fmt::format("ran {} in {:.1f} ms (plan {:.1f}, io {:.1f}, compute {:.1f}) with {} of buffers\n",
+                                 counted(result.iterations, "iteration"), 1e3 * seconds.total, 1e3 * seconds.plan,
+                                 1e3 * seconds.io, 1e3 * seconds.compute, bytesText(result.bufferBytes));
+  if (schedule.model.paddedTokens > 0)
+    text += fmt::format("padded the ends of streams with {}\n", counted(schedule.model.paddedTokens, "zero"));
+  for (size_t i = 0; i < std::min(result.outputs.size(), kMostListed); ++i)
+    text += fmt::format("wrote {}\n", result.outputs[i].string());
+  if (result.outputs.size() > kMostListed) text += fmt::format("and {} more\n", result.outputs.size() - kMostListed);
+  return text;
+}
+
+std::string runJson(const Schedule& schedule, const RunResult& result, double planSeconds) {
+  const Seconds seconds(schedule, result, planSeconds);
+  const Json times{{"plan", seconds.plan}, {"io", seconds.io}, {"compute", seconds.compute}, {"total", seconds.total}};
+  return jsonText({{"iterations", result.iterations},
+                   {"outputs", std::vector<std::string>(result.outputs.begin(), result.outputs.end())},
+                   {"buffer_bytes", result.bufferBytes},
+                   {"padded_tokens", schedule.model.paddedTokens},
+                   {"seconds", times}}) +
+         '\n';
+}
+
+}  // namespace mdsdf
