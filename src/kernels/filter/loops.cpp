@@ -192,14 +192,19 @@ void separable(const Strip<T>& strip, const T* down, const T* along) {
 
 template <typename T, int kSize = 3>
 typename FilterLoops<T>::Separable chooseSeparable(int64_t rows, int64_t cols, bool symmetric) {
-  constexpr int kLargest = 9;
-  if constexpr (kSize > kLargest || kSize / 2 > kLanes<T> || kLanes<T> == 1) {
+  // Beyond this, registers hold only symmetric weights of one row.
+  constexpr int kLargestSquare = 9;
+  if constexpr (kSize / 2 > kLanes<T> || kLanes<T> == 1) {
     return nullptr;
   } else {
     constexpr bool kFold = kSize > 3;
     if (cols != kSize) return chooseSeparable<T, kSize + 2>(rows, cols, symmetric);
-    if (rows == 1) return symmetric ? separable<T, 1, kSize, kFold> : separable<T, 1, kSize, false>;
-    return rows == kSize && (symmetric || !kFold) ? separable<T, kSize, kSize, kFold> : nullptr;
+    if (rows == 1 && symmetric) return separable<T, 1, kSize, kFold>;
+    if constexpr (kSize <= kLargestSquare) {
+      if (rows == 1) return separable<T, 1, kSize, false>;
+      if (rows == kSize && (symmetric || !kFold)) return separable<T, kSize, kSize, kFold>;
+    }
+    return nullptr;
   }
 }
 
