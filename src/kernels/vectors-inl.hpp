@@ -73,9 +73,15 @@ HWY_INLINE Vector<T> pick(Vector<T> low, Vector<T> high) {
   return pickLanes<T, kSource>(low, high, std::make_integer_sequence<int, kLanes<T>>{});
 }
 
-template <int kFirst, int kStep>
-constexpr int everyNth(int lane) {
-  return kFirst + kStep * lane;
+template <int kFirst>
+constexpr int startingAt(int lane) {
+  return kFirst + lane;
+}
+// Each field of the result takes the even or the odd units of that field of the first vector, and then of the second.
+template <int kCount, int kField, int kUnit, int kOdd>
+constexpr int unzipped(int lane) {
+  const int within = lane % kField, source = (within / kUnit * 2 + kOdd) * kUnit + within % kUnit;
+  return source / kField * kCount + lane - within + source % kField;
 }
 template <int kCount, int kHalf>
 constexpr int zipped(int lane) {
@@ -94,15 +100,15 @@ HWY_INLINE Vector<T> slide(Vector<T> low, Vector<T> high) {
       _mm512_alignr_epi32(hn::BitCast(words, high).raw, hn::BitCast(words, low).raw, kBy * sizeof(T) / 4);
   return hn::BitCast(kTag<T>, hn::Vec512<std::int32_t>{joined});
 #else
-  return pick<T, everyNth<kBy, 1>>(low, high);
+  return pick<T, startingAt<kBy>>(low, high);
 #endif
 }
 
 /// Parts the even lanes of two vectors, left in `a`, from the odd ones, left in `b`.
-template <typename T>
+template <typename T, int kField = kLanes<T>, int kUnit = 1>
 HWY_INLINE void unzip(Vector<T>& a, Vector<T>& b) {
-  const Vector<T> even = pick<T, everyNth<0, 2>>(a, b);
-  b = pick<T, everyNth<1, 2>>(a, b);
+  const Vector<T> even = pick<T, unzipped<kLanes<T>, kField, kUnit, 0>>(a, b);
+  b = pick<T, unzipped<kLanes<T>, kField, kUnit, 1>>(a, b);
   a = even;
 }
 /// Undoes `unzip`.
@@ -113,14 +119,21 @@ HWY_INLINE void zip(Vector<T>& a, Vector<T>& b) {
   a = low;
 }
 
-/// Transposes a square of `kLanes<T>` vectors.
+/// Transposes a square of `kLanes<T>` vectors: first within their 16-byte blocks, where shuffles are cheapest.
 template <typename T>
 HWY_INLINE void transposeSquare(Vector<T>* rows) {
+  constexpr int kBlock = HWY_MIN(int{16 / sizeof(T)}, kLanes<T>);
   MDSDF_UNROLL
-  for (int gap = 1; gap < kLanes<T>; gap *= 2) {
+  for (int stage = 0; stage < __builtin_ctz(kLanes<T>); ++stage) {
+    const int gap = 1 << stage;
     MDSDF_UNROLL
-    for (int i = 0; i < kLanes<T>; ++i)
-      if ((i & gap) == 0) unzip<T>(rows[i], rows[i + gap]);
+    for (int i = 0; i < kLanes<T>; ++i) {
+      if ((i & gap) != 0) continue;
+      if (gap < kBlock)
+        unzip<T, kBlock>(rows[i], rows[i + gap]);
+      else
+        unzip<T, kLanes<T>, kBlock>(rows[i], rows[i + gap]);
+    }
   }
 }
 
