@@ -1,6 +1,7 @@
 // A schedule, for a person.
 #pragma once
 
+#include "model/names.hpp"
 #include "schedule/schedule.hpp"
 
 namespace mdsdf {
@@ -10,9 +11,5 @@ std::string scheduleText(const Schedule& schedule);
 
 /// The loops alone, each with the firings of its first step.
 std::string loopsText(const Schedule& schedule);
-
-/// "star.port"
-std::string writerName(const Model& model, const Channel& channel);
-std::vector<std::string> readerNames(const Model& model, const Channel& channel);
 
 }  // namespace mdsdf
