@@ -25,7 +25,7 @@ find_package(pugixml REQUIRED)
 find_package(yaml-cpp REQUIRED)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3 fftw3f)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libpng libjpeg libtiff-4 libexif sndfile)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libpng libdeflate libjpeg libtiff-4 libexif sndfile)
 
 # One library per folder of src/; it may use only the libraries named here.
 function(mdsdf_layer name)

@@ -2,7 +2,6 @@
 #include "io/npy.hpp"
 #include "io/packed_file.hpp"
 #include "io/table.hpp"
-#include "kernels/interleave.hpp"
 
 namespace mdsdf::io {
 namespace {
@@ -57,7 +56,7 @@ class PackedReader final : public ArrayReader {
 
   void readRaw(const Index& at, const View& to, Scratch& scratch) {
     if (packed_) return packed_->read(at, to, scratch);
-    kernels::gather(reinterpret_cast<const std::byte*>(held_.data()) + offsetOf(at, stride_), stride_, to);
+    gather(reinterpret_cast<const std::byte*>(held_.data()) + offsetOf(at, stride_), stride_, to);
   }
 
   std::filesystem::path path_;

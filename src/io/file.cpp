@@ -46,12 +46,18 @@ File::File(const std::filesystem::path& path)
 
 // Without O_CREAT, a file that an interrupt has just removed stays away.
 File::File(const StagedFile& staged)
-    : name_(staged.name), descriptor_(open(staged.temporary.c_str(), O_RDWR | O_CLOEXEC)) {
+    : name_(staged.name), writing_(true), descriptor_(open(staged.temporary.c_str(), O_RDWR | O_CLOEXEC)) {
   if (descriptor_ < 0) failToWrite(name_, std::strerror(errno));
 }
 
 File::~File() {
   if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+File::Stream File::stream() const {
+  Stream stream(fdopen(fcntl(descriptor_, F_DUPFD_CLOEXEC, 0), writing_ ? "wb" : "rb"), std::fclose);
+  if (!stream) (writing_ ? failToWrite : failToRead)(name_, std::strerror(errno), {});
+  return stream;
 }
 
 void File::read(std::int64_t offset, void* to, std::int64_t bytes) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -21,7 +22,7 @@ struct StagedFile {
 /// "cannot write 'PATH': CAUSE", as a RunFailure.
 [[noreturn]] void failToWrite(const std::filesystem::path& path, std::string_view cause,
                               std::vector<std::string> notes = {});
-inline constexpr std::string_view kTruncated = "the file is truncated";
+inline constexpr std::string_view kTruncated = "the file is truncated", kChanged = "it changed during the run";
 
 /// Fails before the work if the disk cannot take so many bytes.
 void requireRoom(const StagedFile& file, std::int64_t bytes);
@@ -44,6 +45,10 @@ class File {
   /// When it was opened.
   std::int64_t size() const { return size_; }
 
+  using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+  /// For a library that wants a stream. A file has only one.
+  Stream stream() const;
+
   void read(std::int64_t offset, void* to, std::int64_t bytes) const;
   /// The first `bytes` bytes, or all that there are.
   std::string head(std::int64_t bytes) const;
@@ -55,6 +60,7 @@ class File {
 
  private:
   std::filesystem::path name_;
+  bool writing_ = false;
   int descriptor_;
   std::int64_t size_ = 0, appended_ = 0;
 };

@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 
-#include "kernels/interleave.hpp"
-
 namespace mdsdf::io {
 namespace {
 
@@ -30,8 +28,7 @@ void PackedFile::transfer(bool writing, const Index& at, const View& view, Scrat
     if (stride_[axis] == volume(run) * bytes) run[axis] = view.shape[axis];
   if (volume(run) * bytes < std::min(kLeastRunBytes, end_ - start_)) {
     if (std::byte* mapped = mapping(writing, offset))
-      return writing ? kernels::scatter(view, mapped + offset, stride_)
-                     : kernels::gather(mapped + offset, stride_, view);
+      return writing ? scatter(view, mapped + offset, stride_) : gather(mapped + offset, stride_, view);
   }
   forEachPiece(view.shape, pieceShape(run, kMostRunBytes / bytes, fastestFirst_), [&](const Box& piece) {
     transferRun(writing, offset + offsetOf(piece.lo, stride_), view.sub(piece), scratch);
@@ -46,11 +43,11 @@ void PackedFile::transferRun(bool writing, int64_t offset, const View& view, Scr
   const Scratch::Scope scope(scratch);
   std::byte* packed = sameLayout ? view.data : scratch.take<std::byte>(bytes);
   if (writing) {
-    if (!sameLayout) kernels::scatter(view, packed, stride_);
+    if (!sameLayout) scatter(view, packed, stride_);
     file_.write(offset, packed, bytes);
   } else {
     file_.read(offset, packed, bytes);
-    if (!sameLayout) kernels::gather(packed, stride_, view);
+    if (!sameLayout) gather(packed, stride_, view);
   }
 }
 

@@ -1,7 +1,5 @@
 #include "io/slabs.hpp"
 
-#include "kernels/interleave.hpp"
-
 namespace mdsdf::io {
 
 void Slabs::add(const Index& at, const View& from) {
@@ -12,8 +10,8 @@ void Slabs::add(const Index& at, const View& from) {
     const Box part =
         Box{at, at + from.shape}.along(axis, std::max(start, at[axis]), std::min(start + layout_.thickness, end));
     const View& slab = open(number).view;
-    kernels::scatter(from.sub(part.shifted(Index{} - at)), slab.address(with(part.lo, axis, part.lo[axis] - start)),
-                     slab.stride);
+    scatter(from.sub(part.shifted(Index{} - at)), slab.address(with(part.lo, axis, part.lo[axis] - start)),
+            slab.stride);
     noteFilled(number, volume(part.shape()));
   }
 }

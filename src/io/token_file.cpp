@@ -1,6 +1,7 @@
 #include "io/token_file.hpp"
 
 #include "kernels/convert.hpp"
+#include "kernels/samples.hpp"
 
 namespace mdsdf::io {
 
@@ -37,6 +38,14 @@ void convertLoaded(const View& from, const View& to, const std::filesystem::path
     failToRead(path, fmt::format("it holds a value that does not fit {}", toText(to.type)),
                {"hint: choose a wider `dtype`, such as float64"});
   }
+}
+
+void scaleLoaded(const View& from, double fullScale, const View& to, const std::filesystem::path& path,
+                 Scratch& scratch) {
+  const Type real = to.type == kFloat32 && from.type != kFloat64 && from.type != kInt8 ? kFloat32 : kFloat64;
+  const View scaled = to.type == real ? to : scratchView(scratch, real, to.shape);
+  kernels::divideSamples(real == kFloat64 ? viewAs(real, from, scratch) : from, fullScale, scaled);
+  if (to.type != real) convertLoaded(scaled, to, path);
 }
 
 }  // namespace mdsdf::io

@@ -6,6 +6,7 @@
 #include "core/memory.hpp"
 #include "core/view.hpp"
 #include "io/file.hpp"
+#include "kernels/copy.hpp"
 
 namespace mdsdf::io {
 
@@ -35,6 +36,14 @@ using AxisOrder = std::vector<Axis>;
 /// The strides of `extent` laid out in `order` without gaps, in bytes. Axes that are left out have stride 0.
 Index packedStrides(const Shape& extent, const AxisOrder& order, int64_t tokenBytes);
 
+/// Fills `to` from tokens of its size that lie `stride` bytes apart, as they do in a file. Strides may be negative.
+inline void gather(const std::byte* from, const Index& stride, const View& to) {
+  kernels::copy({const_cast<std::byte*>(from), to.type, to.shape, stride}, to);
+}
+inline void scatter(const View& from, std::byte* to, const Index& stride) {
+  kernels::copy(from, {to, from.type, from.shape, stride});
+}
+
 /// The most tokens that are converted at a time, so that they stay in cache.
 inline constexpr int64_t kPieceTokens = 1 << 15;
 
@@ -59,5 +68,9 @@ View viewAs(Type type, const View& view, Scratch& scratch);
 
 /// Converts values from the file `path`; one that does not fit is that file's fault.
 void convertLoaded(const View& from, const View& to, const std::filesystem::path& path);
+
+/// As `convertLoaded`, after dividing by `fullScale`.
+void scaleLoaded(const View& from, double fullScale, const View& to, const std::filesystem::path& path,
+                 Scratch& scratch);
 
 }  // namespace mdsdf::io

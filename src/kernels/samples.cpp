@@ -137,6 +137,32 @@ void quantiseRows(const View& from, double low, double high, int top, const View
     (from.type.isDouble() ? quantiseAs<double, uint16_t> : quantiseAs<float, uint16_t>)(from, low, high, top, to);
 }
 
+template <typename T, typename To>
+bool toFullScaleAs(const View& from, int bits, const View& to) {
+  const auto scale = static_cast<T>(int64_t{1} << (bits - 1));
+  bool fits = true;
+  mapRows<T, T, To>(from, to, [=, &fits](auto d, auto* in) HWY_ATTR {
+    const auto token = hn::LoadU(d, in);
+    const auto within = hn::Le(hn::Abs(token), hn::Set(d, 1));
+    fits &= hn::AllTrue(d, within);
+    const auto level = hn::IfThenElseZero(hn::Eq(token, token), hn::Mul(token, hn::Set(d, scale)));
+    const auto rounded = hn::Round(hn::Min(hn::Max(level, hn::Set(d, -scale)), hn::Set(d, scale - 1)));
+    const hn::Rebind<int32_t, decltype(d)> whole;
+    if constexpr (std::is_same_v<T, double>)
+      return hn::ShiftLeftSame(hn::DemoteTo(whole, rounded), 32 - bits);
+    else if constexpr (std::is_same_v<To, int32_t>)
+      return hn::ShiftLeftSame(hn::ConvertTo(whole, rounded), 32 - bits);
+    else
+      return hn::DemoteTo(hn::Rebind<To, decltype(d)>(), hn::ConvertTo(whole, rounded));
+  });
+  return fits;
+}
+
+bool toFullScaleRow(const View& from, int bits, const View& to) {
+  if (from.type.isDouble()) return toFullScaleAs<double, int32_t>(from, bits, to);
+  return (to.type == kInt16 ? toFullScaleAs<float, int16_t> : toFullScaleAs<float, int32_t>)(from, bits, to);
+}
+
 template <typename T>
 void findRangeAs(const View& view, double& least, double& greatest) {
   const hn::ScalableTag<T> d;
@@ -177,6 +203,7 @@ HWY_EXPORT(widenWordRows);
 HWY_EXPORT(divideRows);
 HWY_EXPORT(lumaRows);
 HWY_EXPORT(quantiseRows);
+HWY_EXPORT(toFullScaleRow);
 HWY_EXPORT(findRange);
 HWY_EXPORT(subtractRow);
 
@@ -193,6 +220,10 @@ void luma(const View& rgb, const View& to) { HWY_DYNAMIC_DISPATCH(lumaRows)(rgb,
 
 void quantise(const View& from, double low, double high, int top, const View& to) {
   HWY_DYNAMIC_DISPATCH(quantiseRows)(from, low, high, top, to);
+}
+
+bool toFullScale(const View& from, int bits, const View& to) {
+  return HWY_DYNAMIC_DISPATCH(toFullScaleRow)(from, bits, to);
 }
 
 std::pair<double, double> finiteRange(const View& view) {

@@ -27,6 +27,10 @@ void luma(const View& rgb, const View& to);
 /// unsigned words.
 void quantise(const View& from, double low, double high, int top, const View& to);
 
+/// Rounds one row of float32 or float64 from -1..1 to `bits` bits, at the top of int16 or int32 samples. It clips, NaN
+/// gives 0, and it tells whether all tokens were within -1..1. float32 allows at most 24 bits, and int16 needs it.
+bool toFullScale(const View& from, int bits, const View& to);
+
 /// The least and the greatest finite token of float32 or float64; infinities, the wrong way round, if there is none.
 std::pair<double, double> finiteRange(const View& view);
 
