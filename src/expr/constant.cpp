@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/diagnostic.hpp"
+#include "kernels/lanes/step.hpp"
 
 namespace mdsdf::expr {
 namespace {
@@ -48,11 +49,8 @@ double foldReal(Op op, double a, double b) {
     case Op::Floor: return std::floor(a);
     case Op::Ceil: return std::ceil(a);
     case Op::Round: return std::floor(a) + (a - std::floor(a) >= 0.5 ? 1 : 0);
-    case Op::Sign: return a > 0 ? 1 : a < 0 ? -1 : a;
-    case Op::Modulo: {
-      const double rest = std::fmod(a, b);
-      return rest == 0 ? 0 : (rest < 0) != (b < 0) ? rest + b : rest;
-    }
+    case Op::Sign: return a > 0 ? 1 : a < 0 ? -1 : 0;
+    case Op::Modulo: return kernels::lanes::modulo(a, b);
     case Op::Less: return a < b;
     case Op::LessEqual: return a <= b;
     case Op::Atan2: return std::atan2(a, b);

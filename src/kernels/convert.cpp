@@ -1,28 +1,43 @@
 #include "kernels/convert.hpp"
 
-#include "core/diagnostic.hpp"
-#include "kernels/quantize.hpp"
+#include <deque>
+
+#include "core/parallel.hpp"
+#include "kernels/lanes/pointwise.hpp"
+#include "kernels/lanes/tokens.hpp"
 
 namespace mdsdf::kernels {
+namespace {
+
+struct Conversion {
+  Type from, to;
+  Rounding rounding;
+  Overflow overflow;
+  friend bool operator==(const Conversion&, const Conversion&) = default;
+};
+
+lanes::Code codeFor(const Conversion& conversion) {
+  const auto [from, to, rounding, overflow] = conversion;
+  lanes::Code code;
+  const auto [parts, misfit] = convertToken(code, loadToken(code, from), from, to, rounding, overflow);
+  const bool widens = to.isInteger() && promote(from, to) == to;
+  if (misfit != lanes::kNone && !widens)
+    code.check(misfit, {{}, fmt::format("overflow: a {} value does not fit {}", toText(from), toText(to))});
+  storeToken(code, parts, to);
+  return code;
+}
+
+const lanes::Pointwise& compiled(const Conversion& wanted) {
+  thread_local std::deque<std::pair<Conversion, lanes::Pointwise>> known;
+  for (const auto& [conversion, pointwise] : known)
+    if (conversion == wanted) return pointwise;
+  return known.emplace_back(wanted, codeFor(wanted)).second;
+}
+
+}  // namespace
 
 void convert(const View& from, const View& to, Rounding rounding, Overflow overflow) {
-  forEachIndex({{}, from.shape}, [&](const Index& at) {
-    const Complex128 value = valueAt(from, at);
-    visitType(to.type, [&]<typename T>(T) {
-      if constexpr (std::is_integral_v<T>) {
-        const Counts counts(to.type);
-        const int shift = to.type.fractionBits - from.type.fractionBits;
-        const auto count = from.type.isFixed() ? counts.fit(rescale(*from.row<int64_t>(at), shift, rounding), overflow)
-                                               : quantize(std::ldexp(value.real(), shift), counts, rounding, overflow);
-        if (!count) throw RunFailure(fmt::format("overflow: {} does not fit {}", value.real(), toText(to.type)));
-        *to.row<T>(at) = static_cast<T>(*count);
-      } else if constexpr (std::is_floating_point_v<T>) {
-        *to.row<T>(at) = static_cast<T>(value.real());
-      } else {
-        *to.row<T>(at) = static_cast<T>(value);
-      }
-    });
-  });
+  compiled({from.type, to.type, rounding, overflow}).run({&from, 1}, to, nullptr, threadScratch());
 }
 
 }  // namespace mdsdf::kernels

@@ -1,0 +1,83 @@
+// The steps that pointwise arithmetic is made of. Each is one vector loop over arrays of lanes.
+#pragma once
+
+#include <cmath>
+
+#include "core/index.hpp"
+#include "core/type.hpp"
+
+namespace mdsdf::kernels::lanes {
+
+/// Steps run on a multiple of this many lanes.
+inline constexpr int64_t kLaneGroup = 16;
+
+/// Arithmetic is done in float32, float64 and int64 lanes. int64 wraps round.
+inline constexpr Scalar kInt64 = Scalar::Fixed;
+
+// clang-format off
+enum class Primitive : std::uint8_t {
+  Input, Position, Constant,
+  Convert,  // Between a floating lane and an integer or the other precision; int64 pairs with float64 only.
+  Real, Imag, Complex,
+  Check,  // Reports a lane that is not zero.
+  Copy, Negate, Abs, Add, Subtract, Multiply, Min, Max, Less, LessEqual, Equal, NotEqual, Select,
+  Saturate,  // Clamps its first operand between the other two; NaN becomes 0.
+  Outside,   // Whether Saturate would change it.
+  // int64 only. Scramble is SplitMix64's bijection.
+  ShiftRight, Scramble,
+  // Floating lanes only.
+  Divide, Modulo, Floor, Ceil, Round, Sqrt, Hypot, Log10Hypot,
+  Exp, Log, Log2, Log10, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Power, Atan2,
+};
+// clang-format on
+
+constexpr bool isArithmetic(Primitive p) { return p >= Primitive::Add && p <= Primitive::Multiply; }
+constexpr int64_t bytesOf(Scalar scalar) { return Type{scalar}.bytes(); }
+
+struct Operation {
+  Primitive primitive = Primitive::Copy;
+  Scalar from = Scalar::Float32, to = Scalar::Float32;
+  /// A sum, difference or product may compute either operand on the way, as another such of two operands.
+  Primitive left = Primitive::Copy, right = Primitive::Copy;
+  friend auto operator<=>(const Operation&, const Operation&) = default;
+};
+
+/// Lane i lies at `bases[base] + offset`, plus `i & mask` lanes.
+struct Operand {
+  int base = -1;
+  int mask = -1;  ///< 0 where all lanes are alike, and a cache line of them is stored.
+  int64_t offset = 0;
+  friend bool operator==(const Operand&, const Operand&) = default;
+};
+
+/// What a Check writes to.
+struct Status {
+  int64_t first = 0, last = 0;  ///< Only lanes in [first, last) count.
+  int fault = -1;               ///< Of the first Check that failed.
+  int64_t lane = 0;
+};
+
+struct Step;
+using StepKernel = void (*)(const Step& step, std::byte* const* bases, int64_t count);
+
+struct Step {
+  StepKernel run = nullptr;
+  Operand out;
+  std::array<Operand, 4> in;
+  Operation operation;
+  int fault = 0;  ///< A Check's.
+};
+
+StepKernel kernelFor(const Operation& operation);
+
+/// Writes `first`, `first + step`, ... to `count` lanes, rounded up to a group.
+void fillRamp(double* lanes, double first, double step, int64_t count);
+
+/// The remainder that has the divisor's sign, as in Python.
+template <typename T>
+T modulo(T a, T b) {
+  const T rest = std::fmod(a, b);
+  return rest == 0 ? 0 : (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+}  // namespace mdsdf::kernels::lanes
