@@ -105,6 +105,11 @@ def test_integer_fir_overflows_only_when_the_sum_does(mdsdf):
     assert np.array_equal(found, x)
 
 
+def test_whole_taps_count_exactly_on_floats(mdsdf, rng):
+    x, disc = rng.integers(0, 2, (64, 1000)), (np.hypot(*np.ogrid[-7:8, -7:8]) <= 7).astype(int)
+    assert np.array_equal(mdsdf.star(fir(mdsdf, disc), x.astype("float32")), convolved(x, disc, method="direct"))
+
+
 def test_fractional_taps_make_integers_float32(mdsdf):
     found = mdsdf.star({"type": "FIR", "taps": [0.5, 0.5], "origin": 0}, np.array([1, 2, 255], np.uint8))
     assert found.dtype == np.float32 and found.tolist() == [0.5, 1.5, 128.5]

@@ -179,27 +179,34 @@ void scatter(Split<const T> from, const int32_t* place, Scale<T> scale, const Pa
     storePairs(loadAt(from, int64_t{place[row]} * kLanes<T>), scale, reinterpret_cast<T*>(data + row * pitch), cols);
 }
 
-template <typename T>
-void sumProducts(const Split<const T>* a, const Split<const T>* b, int64_t terms, int64_t size, Split<T> to) {
-  for (int64_t at = 0; at < size; at += 2 * kLanes<T>) {
-    Complexes<T> sums[2];
-    MDSDF_UNROLL
-    for (int i = 0; i < 2; ++i) sums[i] = times(loadAt(a[0], at + i * kLanes<T>), loadAt(b[0], at + i * kLanes<T>));
-    for (int64_t term = 1; term < terms; ++term) {
+template <typename T, int kRows = 4>
+void weighSpectra(Split<T> spectra, int64_t rows, Split<const T> weights, int64_t taps, int64_t size, int64_t pitch) {
+  for (; rows >= kRows; rows -= kRows, spectra = spectra + kRows * pitch)
+    for (int64_t at = 0; at < size; at += kLanes<T>) {
+      Complexes<T> sums[kRows], x[kRows];
       MDSDF_UNROLL
-      for (int i = 0; i < 2; ++i) {
-        const auto product = times(loadAt(a[term], at + i * kLanes<T>), loadAt(b[term], at + i * kLanes<T>));
-        sums[i] = {sums[i].re + product.re, sums[i].im + product.im};
+      for (int r = 0; r < kRows; ++r) {
+        x[r] = loadAt<T>(spectra, at + r * pitch);
+        sums[r] = times(x[r], loadAt(weights, at));
       }
+      for (int64_t tap = at + pitch; tap < taps * pitch; tap += pitch) {
+        const Complexes<T> w = loadAt(weights, tap);
+        MDSDF_UNROLL
+        for (int r = 0; r < kRows; ++r) {
+          x[r] = r + 1 < kRows ? x[r + 1] : loadAt<T>(spectra + r * pitch, tap);
+          sums[r] = {hn::NegMulAdd(x[r].im, w.im, hn::MulAdd(x[r].re, w.re, sums[r].re)),
+                     hn::MulAdd(x[r].im, w.re, hn::MulAdd(x[r].re, w.im, sums[r].im))};
+        }
+      }
+      MDSDF_UNROLL
+      for (int r = 0; r < kRows; ++r) storeAt(sums[r], spectra, at + r * pitch);
     }
-    MDSDF_UNROLL
-    for (int i = 0; i < 2; ++i) storeAt(sums[i], to, at + i * kLanes<T>);
-  }
+  if constexpr (kRows > 1) weighSpectra<T, 1>(spectra, rows, weights, taps, size, pitch);
 }
 
 template <typename T>
-constexpr FftLoops<T> kLoops{kLanes<T>,   choosePass<T>, joinLanes<T>, unzipLine<T>,  zipLine<T>,
-                             untangle<T>, gather<T>,     scatter<T>,   sumProducts<T>};
+constexpr FftLoops<T> kLoops{kLanes<T>,   choosePass<T>, joinLanes<T>, unzipLine<T>,   zipLine<T>,
+                             untangle<T>, gather<T>,     scatter<T>,   weighSpectra<T>};
 
 std::tuple<FftLoops<float>, FftLoops<double>> allFftLoops() { return {kLoops<float>, kLoops<double>}; }
 

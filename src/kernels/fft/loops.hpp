@@ -59,8 +59,9 @@ struct FftLoops {
   void (*gather)(const Panel& from, bool real, T imSign, Out to);
   void (*scatter)(In from, const int32_t* place, Scale<T> scale, const Panel& to);
 
-  /// The sum of `terms` products, of `size` values each; `size` is a multiple of two vectors.
-  void (*sumProducts)(const In* a, const In* b, int64_t terms, int64_t size, Out to);
+  /// Replaces each of the first `rows` spectra by the sum of it and the next `taps - 1`, each times its row of
+  /// `weights`. The rows of both have `size` values and lie `pitch` apart.
+  void (*weighSpectra)(Out spectra, int64_t rows, In weights, int64_t taps, int64_t size, int64_t pitch);
 };
 
 /// The loops that suit this processor.

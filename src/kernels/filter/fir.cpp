@@ -19,7 +19,8 @@ constexpr int64_t kTileTokens = 1 << 13;
 // Sums of integers below these are exact in float32, in float64, and after rounding a float64 transform.
 constexpr double kExactInFloat = 0x1p24, kExactInDouble = 0x1p53, kExactByTransform = 0x1p42;
 // From here on a transform in float64 beats direct sums in float32.
-constexpr int64_t kManyTaps = 96;
+constexpr int64_t kManyTaps = 200;
+constexpr int64_t kMostCountingTaps = 1024;
 
 // Calls `visit(place in the window, index of the tap)` in the order of a Stencil's weights.
 template <typename Visit>
@@ -151,13 +152,13 @@ class ExactInFloating final : public TiledFir {
   RealTaps<T> inner_;
 };
 
-Type counts(Type type) { return fixedType(kMaxFixedBits - type.fractionBits, type.fractionBits); }
+Type widest(Type type) { return fixedType(kMaxFixedBits - type.fractionBits, type.fractionBits); }
 
 // Sums of more than 53 bits.
 class ExactInIntegers final : public TiledFir {
  public:
   explicit ExactInIntegers(const View& taps) : TiledFir(taps.shape) {
-    const Array whole = converted(taps, counts(taps.type));
+    const Array whole = converted(taps, widest(taps.type));
     forEachTap(taps.shape, [&](const Index& place, const Index& tap) {
       if (const int64_t weight = *whole.view().at<int64_t>(tap); weight != 0) terms_.emplace_back(place, weight);
     });
@@ -165,7 +166,7 @@ class ExactInIntegers final : public TiledFir {
 
  private:
   void applyToTile(const View& window, const View& out, Scratch& scratch) const override {
-    const View tokens = convertedCopy(window, counts(window.type), scratch);
+    const View tokens = convertedCopy(window, widest(window.type), scratch);
     const int64_t cols = out.shape[Col];
     auto* sums = scratch.take<Int128>(cols);
     forEachRow(out.shape, [&](const Index& at) {
@@ -188,7 +189,7 @@ FirPtr planExact(const View& taps, Type in) {
   const Type tokens = fixedOf(in);
   const int bits = tokens.integerBits - 1 + tokens.fractionBits + taps.type.fractionBits;
   const long double bound = std::ldexp(absoluteSum(taps), bits);
-  if (bound <= kExactInFloat && taps.shape[Col] < kManyTaps)
+  if (bound <= kExactInFloat && volume(taps.shape) < kManyTaps)
     return std::make_unique<ExactInFloating<float>>(taps, false);
   if (bound <= kExactInDouble) return std::make_unique<ExactInFloating<double>>(taps, bound <= kExactByTransform);
   return std::make_unique<ExactInIntegers>(taps);
@@ -197,7 +198,9 @@ FirPtr planExact(const View& taps, Type in) {
 template <typename T>
 FirPtr planFloating(const View& taps, Type in) {
   if (leastTypeFor(taps).isComplex()) return std::make_unique<ComplexTaps<T>>(taps, in);
-  return std::make_unique<RealTaps<T>>(taps.shape, stencilOf(taps, in));
+  // Whole taps often count things, and users compare the counts exactly.
+  const bool counts = leastTypeFor(taps).isInteger() && volume(taps.shape) <= kMostCountingTaps;
+  return std::make_unique<RealTaps<T>>(taps.shape, stencilOf(taps, in), Liberties{!counts, !counts});
 }
 
 }  // namespace

@@ -10,37 +10,49 @@ namespace mdsdf::kernels {
 namespace {
 
 // In cycles for each complex vector: one halving within a transform, and one product of spectra.
-constexpr double kLevelCost = 1.8, kProductCost = 3;
+constexpr double kLevelCost = 1.7, kProductCost = 2.4;
 // Transforms up to this size stay in the first cache, and are the fastest for any short filter.
 constexpr int64_t kCachedSize = 1024;
+// So many rows of outputs share each load of the filter's spectra.
+constexpr int64_t kRowsAtOnce = 4;
 
 // The filter at one size of transform.
 template <typename T>
 struct Segmenter {
-  Segmenter(const Stencil& stencil, int64_t size) : size(size), hop(size - stencil.reach()), fft(size) {
+  Segmenter(const Stencil& stencil, int64_t size)
+      : size(size),
+        pitch(size + kCacheLine / sizeof(T)),
+        hop(size - stencil.reach()),
+        fft(size),
+        spectra(stencil.rows * pitch),
+        rowCost_(2 * transformCost() + kProductCost * static_cast<double>(stencil.rows * size)),
+        marginCost_(transformCost() * static_cast<double>(stencil.rows - 1)) {
     if (hop > kCacheLine) hop -= hop % 16;
     const SplitArray<T> work(size);
     for (int64_t row = 0; row < stencil.rows; ++row) {
-      SplitArray<T>& spectrum = storage.emplace_back(size);
       for (int64_t col = 0; col < stencil.cols; ++col)
-        spectrum.set(floorMod(-col * stencil.step, size), stencil.at(row, col) / static_cast<double>(size));
-      fft(spectrum.values(), work.values(), spectrum.values());
-      spectra.push_back(spectrum.values());
+        spectra.set(row * pitch + floorMod(-col * stencil.step, size),
+                    stencil.at(row, col) / static_cast<double>(size));
+      fft(spectra.values() + row * pitch, work.values(), spectra.values() + row * pitch);
     }
   }
 
   // For each vector of outputs, on up to `cols` of a strip's columns.
   double cost(int64_t rows, int64_t cols) const {
-    const auto taps = static_cast<double>(spectra.size());
-    const double transforms = 2 + (taps - 1) / static_cast<double>(rows);
-    const double each = kLevelCost * std::countr_zero(static_cast<uint64_t>(size)) * (size > kCachedSize ? 1.25 : 1);
-    return (transforms * each + taps * kProductCost) * static_cast<double>(size) / std::min(cols, 2 * hop);
+    return (rowCost_ + marginCost_ / static_cast<double>(rows)) / static_cast<double>(std::min(cols, 2 * hop));
   }
 
-  int64_t size, hop;
+  int64_t size, pitch, hop;
   LineFft<T> fft;
-  std::vector<SplitArray<T>> storage;
-  std::vector<Split<const T>> spectra;
+  SplitArray<T> spectra;
+
+ private:
+  double transformCost() const {
+    const int64_t butterflies = size * std::countr_zero(static_cast<uint64_t>(size));
+    return kLevelCost * static_cast<double>(butterflies) * (size > kCachedSize ? 1.25 : 1);
+  }
+
+  double rowCost_, marginCost_;
 };
 
 template <typename T>
@@ -55,6 +67,23 @@ class OverlapSave final : public StripFilter<T> {
   }
 
   void apply(const Strip<T>& strip, Scratch& scratch) const override {
+    // The rows' spectra must fit the second cache.
+    const int64_t band = roundUp(std::max<int64_t>(32, 2 * taps_), kRowsAtOnce);
+    for (int64_t row = 0; row < strip.rows; row += band)
+      applyToBand({strip.in.from(row, 0), strip.out.from(row, 0), std::min(band, strip.rows - row), strip.cols},
+                  scratch);
+  }
+
+ private:
+  // `size` numbers of the window from `from`: in place if it has as many, or else padded with zeros.
+  static const T* segment(const T* from, int64_t available, int64_t size, T* room) {
+    if (available >= size) return from;
+    std::memcpy(room, from, available * sizeof(T));
+    std::memset(room + available, 0, (size - available) * sizeof(T));
+    return room;
+  }
+
+  void applyToBand(const Strip<T>& strip, Scratch& scratch) const {
     for (int64_t col = 0; col < strip.cols;) {
       Strip<T> rest{strip.in.from(0, col), strip.out.from(0, col), strip.rows, strip.cols - col};
       const auto cost = [&](const Segmenter<T>& segmenter) { return segmenter.cost(rest.rows, rest.cols); };
@@ -68,40 +97,29 @@ class OverlapSave final : public StripFilter<T> {
     }
   }
 
- private:
-  // `size` numbers of the window from `from`: in place if it has as many, or else padded with zeros.
-  static const T* segment(const T* from, int64_t available, int64_t size, T* room) {
-    if (available >= size) return from;
-    std::memcpy(room, from, available * sizeof(T));
-    std::memset(room + available, 0, (size - available) * sizeof(T));
-    return room;
-  }
-
   void applyToPair(const Segmenter<T>& segmenter, const Strip<T>& strip, Scratch& scratch) const {
     const Scratch::Scope scope(scratch);
     const int64_t size = segmenter.size, first = std::min(segmenter.hop, strip.cols), second = strip.cols - first;
-    // A ring of the latest rows' spectra, listed twice so that any run of them is contiguous.
+    const int64_t group = taps_ > 1 ? kRowsAtOnce : 1, pitch = taps_ > 1 ? segmenter.pitch : 0;
     const Split<T> work = takeSplit<T>(scratch, size);
-    const int64_t pitch = size + kCacheLine;
-    const Split<T> ring = takeSplit<T>(scratch, pitch * taps_);
-    auto* latest = scratch.take<Split<const T>>(2 * taps_);
-    for (int64_t i = 0; i < 2 * taps_; ++i) latest[i] = ring + i % taps_ * pitch;
-
-    for (int64_t in = 0, row = 1 - taps_; row < strip.rows; ++in, ++row) {
-      const T* from = strip.in[in];
-      segmenter.fft(
-          {segment(from, strip.cols + reach_, size, work.re), segment(from + first, second + reach_, size, work.im)},
-          work, ring + in % taps_ * pitch);
-      if (row < 0) continue;
-      // The oldest spectrum is needed no more after this.
-      const Split<T> result = ring + row % taps_ * pitch;
-      loops_.sumProducts(latest + row % taps_, segmenter.spectra.data(), taps_, size, work);
-      segmenter.fft(work.swapped(), work, result.swapped());
-      if (std::isfinite(result.re[0] + result.im[0])) {
-        std::memcpy(strip.out[row], result.re, first * sizeof(T));
-        std::memcpy(strip.out[row] + first, result.im, second * sizeof(T));
-      } else {
-        direct_->apply({strip.in.from(row, 0), strip.out.from(row, 0), 1, strip.cols}, scratch);
+    const Split<T> spectra = takeSplit<T>(scratch, size + pitch * (strip.rows + taps_ - 2));
+    for (int64_t top = 0, next = 0; top < strip.rows; top += group) {
+      const int64_t end = std::min(top + group, strip.rows);
+      for (; next < end + taps_ - 1; ++next) {
+        const Split<const T> pair{segment(strip.in[next], strip.cols + reach_, size, work.re),
+                                  segment(strip.in[next] + first, second + reach_, size, work.im)};
+        segmenter.fft(pair, work, spectra + next * pitch);
+      }
+      loops_.weighSpectra(spectra + top * pitch, end - top, segmenter.spectra.values(), taps_, size, segmenter.pitch);
+      for (int64_t row = top; row < end; ++row) {
+        const Split<T> spectrum = (spectra + row * pitch).swapped();
+        segmenter.fft(spectrum, spectrum, work.swapped());
+        if (std::isfinite(work.re[0] + work.im[0])) {
+          std::memcpy(strip.out[row], work.re, first * sizeof(T));
+          std::memcpy(strip.out[row] + first, work.im, second * sizeof(T));
+        } else {
+          direct_->apply({strip.in.from(row, 0), strip.out.from(row, 0), 1, strip.cols}, scratch);
+        }
       }
     }
   }

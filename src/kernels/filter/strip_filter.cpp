@@ -211,7 +211,7 @@ StripFilterPtr<T> planStripFilter(const Stencil& stencil, Liberties liberties) {
   else
     direct = std::make_unique<Dense<T>>(stencil);
   const double cost = sparse ? sparseCost : denseCost;
-  if (!liberties.transform || cost < kLeastTransformCost + 5.0 * stencil.rows) return direct;
+  if (!liberties.transform || cost < kLeastTransformCost + 2.5 * stencil.rows) return direct;
   return overlapSave<T>(stencil, std::move(direct), cost);
 }
 template StripFilterPtr<float> planStripFilter(const Stencil&, Liberties);
