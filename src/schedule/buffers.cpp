@@ -97,6 +97,15 @@ class BufferSizer {
     return box;
   }
 
+  // A delay may be longer than the run, but the writer never writes more than that.
+  void fitToRun(const Channel& channel, Buffer& buffer) const {
+    const Step& root = *paths_.at(channel.from.star)[0].first;
+    const Step::Member& writer = root.member(channel.from.star);
+    const int64_t firings = model_.nodes[channel.from.star].firings[root.axis];
+    const int64_t most = std::max(firings, writer.lead + root.length * writer.unit);
+    buffer.extent[root.axis] = std::min(buffer.extent[root.axis], most * channel.rate[root.axis]);
+  }
+
   // Rounds each ring to whole steps of the writer, so that its boxes never meet the seam.
   void alignRings(const Channel& channel, Buffer& buffer) const {
     constexpr int64_t kLongestRounded = 1 << 16;
@@ -153,6 +162,7 @@ class BufferSizer {
     }
     buffer.pitch = buffer.extent[Col];
     if (layout_.padded && !channel.capacity) {
+      fitToRun(channel, buffer);
       alignRings(channel, buffer);
       addAprons(channel, buffer);
       alignRows(channel, buffer);
