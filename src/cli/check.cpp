@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
 #include "graph/load_any.hpp"
-#include "model/model.hpp"
+#include "schedule/schedule.hpp"
 
 namespace mdsdf::cli {
 namespace {
@@ -24,7 +24,7 @@ class Check final : public Command {
   void check(const std::string& file) const {
     std::optional<Graph> graph = loadGraphOrGalaxy(file, overrides_);
     if (!graph) return fmt::print("{}: ok as a galaxy; rates are checked where it is used\n", file);
-    buildModel(settleRates(std::move(*graph)));
+    makeSchedule(buildModel(settleRates(std::move(*graph))));
     fmt::print("{}: ok\n", file);
   }
 

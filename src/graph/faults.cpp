@@ -9,7 +9,7 @@ namespace mdsdf {
 namespace {
 
 /// Finding the nearest name takes time in proportion to the graph, so the number of errors must be bounded.
-constexpr int kMostFaults = 100;
+constexpr int kMostFaults = 40;
 
 bool sameFault(const Diagnostic& a, const Diagnostic& b) {
   return a.where.source == b.where.source && a.where.line == b.where.line && a.where.column == b.where.column &&
@@ -34,7 +34,7 @@ bool Faults::attempt(const std::function<void()>& step, const Location& where, s
 void Faults::add(Diagnostic diagnostic, std::string_view prefix) {
   if (std::none_of(faults_.begin(), faults_.end(), [&](const Fault& f) { return sameFault(f.diagnostic, diagnostic); }))
     faults_.push_back({std::move(diagnostic), std::string(prefix)});
-  if (++met_ == kMostFaults) throw LimitError(std::vector<Diagnostic>{});
+  if (++met_ == kMostFaults) throw LimitError(fmt::format("stopped after {} errors, counting repeats", kMostFaults));
 }
 
 void Faults::throwIfAny(const std::vector<Diagnostic>& last) const {

@@ -273,3 +273,13 @@ def test_galaxies_are_bounded(mdsdf, levels, body, limit):
 
 def test_arcs_are_bounded(mdsdf):
     assert "limit of 500000 arcs" in errors(mdsdf, actors("A" + "->A" * 500_001))[0]
+
+
+def test_errors_are_bounded(mdsdf):
+    found = errors(mdsdf, actors(*(f"A -> C{i}" for i in range(1000))))
+    assert len(found) == 41 and "stopped after 40 errors" in found[-1]
+
+
+def test_a_long_chain_of_stars_passes(mdsdf):
+    names = [f"a{i}" for i in range(10_000)]
+    mdsdf("check", mdsdf.write({"stars": {name: {"type": "Actor"} for name in names}, "arcs": [" -> ".join(names)]}))
