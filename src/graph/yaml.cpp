@@ -18,6 +18,9 @@ using Kind = Value::Kind;
 
 constexpr const char* kQuoteHint = "hint: put the whole value in quotes";
 
+/// Text copied from web pages has these, and they look like spaces.
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+
 int64_t unclosedParentheses(std::string_view text) {
   return std::count(text.begin(), text.end(), '(') - std::count(text.begin(), text.end(), ')');
 }
@@ -70,6 +73,9 @@ class Builder final : public YAML::EventHandler {
     if ((first == '"' || first == '\'') && tag == "!" && text_.find(first, mark.pos + 1) == std::string_view::npos)
       throw Error(locate(mark), "this quotation is never closed");
     Value value = scalarValue(text, locate(mark));
+    const bool oddlySpaced = text.starts_with(kNoBreakSpace) || text.ends_with(kNoBreakSpace) ||
+                             text.find(std::string(":").append(kNoBreakSpace)) != std::string::npos;
+    if (tag == "?" && oddlySpaced) throw noBreakSpaceError(value.where);
     if (tag == "?" && !open_.empty() && open_.back().isFlow) refuseSplitCall(value);
     place(std::move(value), anchor);
   }
@@ -109,6 +115,10 @@ class Builder final : public YAML::EventHandler {
   }
   static Error tagError(const Location& where) {
     return {where, "YAML takes a value that starts with '!' for a tag", {kQuoteHint}};
+  }
+
+  static Error noBreakSpaceError(const Location& where) {
+    return {where, "YAML does not take a no-break space (U+00A0) for a space", {"hint: type the spaces here again"}};
   }
 
   /// Within brackets, YAML cuts `max(a, b)` at its comma.
@@ -191,6 +201,10 @@ class Builder final : public YAML::EventHandler {
     const std::string_view line = before.substr(before.rfind('\n') + 1);
     if (line.substr(0, line.find_first_not_of(" \t-")).find('\t') != std::string_view::npos)
       return {where, "YAML does not allow tabs in indentation", {"hint: indent with spaces"}};
+    if (const size_t odd = before.rfind(kNoBreakSpace); odd != std::string_view::npos) {
+      const auto linesAbove = std::count(before.begin() + odd, before.end(), '\n');
+      if (linesAbove <= 1) return noBreakSpaceError({where.source, where.line - static_cast<int>(linesAbove), 1});
+    }
     if (line.find(": !") != std::string_view::npos) return tagError(where);
 
     std::vector<std::string> notes;
