@@ -22,6 +22,27 @@ const Value* section(const Value& document, std::string_view key) {
   return value != nullptr && value->kind != Kind::Null ? value : nullptr;
 }
 
+void checkSections(const Value& document, Faults& faults) {
+  if (document.kind == Kind::Null) throw Error(document.where, "the file is empty", {"hint: a graph needs 'stars'"});
+  expectKind(document, Kind::Map, "a graph must be a map with 'stars' and 'arcs'");
+  faults.checkKeys(document, kGraphKeys, "key");
+  for (size_t i = 0; i < document.keys.size(); ++i) {
+    // A misspelt list or map would make all that refers to its entries look wrong as well.
+    const bool isKnown = std::find(kGraphKeys.begin(), kGraphKeys.end(), document.keys[i].text) != kGraphKeys.end();
+    if (!isKnown && !document.items[i].items.empty()) throw alreadyReported();
+  }
+  const Value* stars = section(document, "stars");
+  if (stars == nullptr || (isMap(*stars) && stars->items.empty()))
+    throw Error(document.where, "the graph has no 'stars'");
+  expectKind(*stars, Kind::Map, "'stars' must be a map from each star's name to its settings");
+  if (const Value* params = section(document, "params"))
+    expectKind(*params, Kind::Map, "'params' must be a map from each param's name to its default");
+}
+
+bool namesGalaxy(const std::string& type) {
+  return type.find('/') != std::string::npos || fs::path(type).extension().string().size() > 1;
+}
+
 class Outliner {
  public:
   Outliner(const std::vector<std::string>& overrides, Faults& faults)
@@ -64,16 +85,7 @@ class Outliner {
     if (isNew) {
       outline_.files.push_back(file);
       Value parsed = readDocument(file, budget_);
-      if (parsed.kind == Kind::Null) throw Error(parsed.where, "the file is empty", {"hint: a graph needs 'stars'"});
-      expectKind(parsed, Kind::Map, "a graph must be a map with 'stars' and 'arcs'");
-      // A misspelt section would make all that refers to it look wrong as well.
-      if (!faults_.checkKeys(parsed, kGraphKeys, "key")) throw alreadyReported();
-      const Value* stars = section(parsed, "stars");
-      if (stars == nullptr || (isMap(*stars) && stars->items.empty()))
-        throw Error(parsed.where, "the graph has no 'stars'");
-      expectKind(*stars, Kind::Map, "'stars' must be a map from each star's name to its settings");
-      if (const Value* params = section(parsed, "params"))
-        expectKind(*params, Kind::Map, "'params' must be a map from each param's name to its default");
+      checkSections(parsed, faults_);
       document = std::move(parsed);
     }
     if (!document) throw alreadyReported();
@@ -98,26 +110,23 @@ class Outliner {
 
     for (size_t i = 0; i < names.size(); ++i) {
       std::optional<Value> value;
-      faults_.attempt(
-          [&] {
-            const Value* own = values[names[i]];
-            if (own != nullptr && own->kind != Kind::Null) {
-              value = use.star.empty() ? params.expandOverride(*own) : *own;
-            } else if (declared.items[i].kind != Kind::Null) {
-              value = params.expand(declared.items[i]);
-            } else if (use.mayLackParams) {
-              outline_.lacksParams = true;
-            } else if (allKnown) {
-              throw Error(
-                  use.star.empty() ? declared.keys[i].where : use.where,
-                  fmt::format("the param '{}' has no default, so it must be given", names[i]),
-                  {fmt::format(fmt::runtime(use.star.empty() ? "hint: add --set {}=VALUE" : "hint: add '{}: VALUE'"),
-                               names[i])});
-            }
-          },
-          {}, prefix);
+      if (const Value* own = values[names[i]]) {
+        faults_.attempt([&] { value = use.star.empty() ? params.expandOverride(*own) : *own; });
+      } else if (declared.items[i].kind != Kind::Null) {
+        faults_.attempt([&] { value = params.expand(declared.items[i]); }, {}, prefix);
+      } else if (use.mayLackParams) {
+        outline_.lacksParams = true;
+      } else if (allKnown) {
+        faults_.add(missingParam(declared.keys[i], use), prefix);
+      }
       params.define(names[i], std::move(value));
     }
+  }
+
+  static Diagnostic missingParam(const Value& name, const Use& use) {
+    const std::string message = fmt::format("the param '{}' has no default, so it must be given", name.text);
+    if (use.star.empty()) return {name.where, message, {fmt::format("hint: add --set {}=VALUE", name.text)}};
+    return {use.where, message, {fmt::format("hint: add '{}: VALUE'", name.text)}};
   }
 
   void readTopKeys(const Value& document, const Params& params) {
@@ -176,7 +185,7 @@ class Outliner {
     settings.where = key.where;
     if (overrides) applyOverrides(settings, topParams_->expandOverride(overrides.mapped()));
     const Value type = takeType(settings, name);
-    if (type.text.find_first_of("./") != std::string::npos) return outlineGalaxy(type, settings, name, member);
+    if (namesGalaxy(type.text)) return outlineGalaxy(type, settings, name, member);
     outline_.stars.push_back({name, key.where, &findStarType(type.text, type.where), std::move(settings)});
     member.star = static_cast<int>(outline_.stars.size()) - 1;
   }

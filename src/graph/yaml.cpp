@@ -73,9 +73,7 @@ class Builder final : public YAML::EventHandler {
     if ((first == '"' || first == '\'') && tag == "!" && text_.find(first, mark.pos + 1) == std::string_view::npos)
       throw Error(locate(mark), "this quotation is never closed");
     Value value = scalarValue(text, locate(mark));
-    const bool oddlySpaced = text.starts_with(kNoBreakSpace) || text.ends_with(kNoBreakSpace) ||
-                             text.find(std::string(":").append(kNoBreakSpace)) != std::string::npos;
-    if (tag == "?" && oddlySpaced) throw noBreakSpaceError(value.where);
+    if (tag == "?" && text.starts_with(kNoBreakSpace)) throw noBreakSpaceError(value.where);
     if (tag == "?" && !open_.empty() && open_.back().isFlow) refuseSplitCall(value);
     place(std::move(value), anchor);
   }
@@ -174,6 +172,8 @@ class Builder final : public YAML::EventHandler {
                     first->second > 0 ? std::vector{fmt::format("it is also on line {}", first->second)}
                                       : std::vector<std::string>{});
       }
+      if (item.kind == Kind::Null && key.text.find(kNoBreakSpace) != std::string::npos)
+        throw noBreakSpaceError(key.where);
       if (item.kind == Kind::Null && key.text.find(':') != std::string::npos)
         throw Error(key.where, fmt::format("YAML needs a space after the colon in {}", describe(key)));
       if (key.text != "<<") {

@@ -98,6 +98,7 @@ CASES = [
     case(star("Type: Gain"), 3, "unknown key 'Type'", "'type'"),
     case(star("type: [Gain]"), 3, "'type' must name"),
     case(star("type: Gian"), "3:13", "unknown star type 'Gian'", "'Gain'"),
+    case(star("type: FIR."), 3, "unknown star type 'FIR.'"),
     case(star("type: FIR, tpas: [1]"), "3:18", "FIR 's': unknown setting 'tpas'", "'taps'"),
     case(star("type: Fork, n: 2"), 3, "it has none"),
     case(star("type: FIR"), "3:3", "'taps' is missing"),
@@ -187,6 +188,7 @@ CASES = [
     case(star("type: /dev/null"), 3, "not a regular file"),
     case(source("type: back.yaml"), "back.yaml:1:", "'graph.yaml' contains itself"),
     case(star("type: gain.yaml, gian: 2"), 3, "galaxy 's': unknown param 'gian'", "'gain'"),
+    case(star("type: gain.yaml, gain: "), 3, "(from the param 'gain') must be a number, not nothing"),
     case(source("type: needy.yaml"), 2, "'size' has no default"),
     case(source("type: needy.yaml, size: 0"), 2, "Generate 's/x': 'out' (from the param 'size')"),
     case("stars: {a: {type: wrong.yaml}, b: {type: wrong.yaml}}", "wrong.yaml:1:", "Const 'a/x'"),
@@ -227,8 +229,9 @@ stars:
 arcs:
   - {from: a, to: b, delay: -1, capacity: 0}
   - b -> c -> d
+iteration: 2
 """)
-    assert [int(error.split(":")[1]) for error in found] == [2, 3, 4, 4, 6, 6, 7]
+    assert [int(error.split(":")[1]) for error in found] == [2, 3, 4, 4, 6, 6, 7, 8]
 
 
 def test_a_galaxy_is_checked_on_its_own_but_not_scheduled(mdsdf):
