@@ -17,6 +17,7 @@ namespace {
 using Kind = Value::Kind;
 
 constexpr const char* kQuoteHint = "hint: put the whole value in quotes";
+constexpr const char* kBracketHint = "hint: a comma or a closing bracket may be missing";
 
 /// Text copied from web pages has these, and they look like spaces.
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
@@ -149,6 +150,9 @@ class Builder final : public YAML::EventHandler {
     if (open_.empty()) return placeDocument(std::move(value));
     Value& parent = open_.back().value;
     if (!isMap(parent) || parent.keys.size() > parent.items.size()) return parent.items.push_back(std::move(value));
+    // yaml-cpp takes a bracket that is never closed for the start of a key.
+    if (value.kind == Kind::List || isMap(value))
+      throw Error(value.where, "this is not valid YAML: a list or map stands where a key belongs", {kBracketHint});
     expectKind(value, Kind::Scalar, "a key must be a word");
     parent.keys.push_back(std::move(value));
   }
@@ -208,8 +212,11 @@ class Builder final : public YAML::EventHandler {
     if (line.find(": !") != std::string_view::npos) return tagError(where);
 
     std::vector<std::string> notes;
-    if (error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW || error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW) {
-      notes = {"hint: a comma or a closing bracket may be missing"};
+    if (error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW || error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW ||
+        error.msg == YAML::ErrorMsg::FLOW_END) {
+      notes = {kBracketHint};
+      if (!open_.empty() && open_.back().value.where.line != where.line)
+        notes.push_back(fmt::format("the bracket opens on line {}", open_.back().value.where.line));
     } else if (error.msg.starts_with(YAML::ErrorMsg::UNKNOWN_ANCHOR) || error.msg == YAML::ErrorMsg::UNKNOWN_TOKEN) {
       notes = {"hint: text that starts with one of * & % @ ` needs quotes"};
     } else if (error.msg == YAML::ErrorMsg::END_OF_MAP || error.msg == YAML::ErrorMsg::END_OF_SEQ ||

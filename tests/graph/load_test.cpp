@@ -196,6 +196,14 @@ TEST_F(Load, InputPathsStartFromWhoeverSpellsThem) {
   EXPECT_EQ(probe("path: $(stem).npy", "stem: x", {"stem=y"}).input, space.folder() / "y.npy");
 }
 
+TEST_F(Load, OnlyStarsThatUseFilesCountAsIo) {
+  probe("");
+  EXPECT_EQ(graph.ioSeconds, 0);
+  space.write("x.csv", "1,2\n");
+  load("stars: {x: {type: ReadArray, path: x.csv}}");
+  EXPECT_GT(graph.ioSeconds, 0);
+}
+
 TEST_F(Load, OnlyTheCommandLineLetsAnOutputLeaveTheFolder) {
   const auto mayLeave = [&](const std::string& path, const std::string& override) {
     return probe("save: " + path, "a: x, b: $a, n: 1", {override}).output.mayLeaveFolder;

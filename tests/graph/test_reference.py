@@ -41,7 +41,7 @@ def make_file(path):
 def test_one_star_is_described_in_any_letter_case(mdsdf):
     text = mdsdf("stars", "fir").stdout
     assert text.startswith("FIR: ")
-    for part in ("Ports", "taps (matrix", "nearest, reflect, mirror or wrap; default zero", "{type: FIR"):
+    for part in ("Ports", "origin (offset; optional)", "nearest, reflect, mirror or wrap; default zero", "{type: FIR"):
         assert part in text
 
 
