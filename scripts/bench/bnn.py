@@ -1,0 +1,53 @@
+"""The binarised network as a whole process, beside a float32 evaluation with NumPy and OpenBLAS."""
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from bench.harness import PROJECT, Array, Bench, Row, check_agreement
+
+PICTURES = 1000
+BATCH = 8  # pictures whose windows stay in the cache
+FPGA_RATE = 3050  # pictures a second, published for one compute unit
+# Each layer's filters, window side and channels.
+LAYERS = [(64, 3, 3), (64, 3, 64), (128, 3, 64), (128, 3, 128), (256, 3, 128), (256, 3, 256), (512, 1, 256),
+          (512, 1, 512), (10, 1, 512)]
+POOLED = (1, 3)
+
+
+def random_model(rng: np.random.Generator) -> dict[str, Array]:
+    model = {}
+    for n, (filters, side, channels) in enumerate(LAYERS):
+        model[f"w{n}"] = rng.choice(np.array([-1, 1], np.int8), (filters, side, side, channels))
+        model[f"t{n}"] = rng.integers(-8, 8, filters, np.int32)
+    return model
+
+
+def evaluate(model: dict[str, Array], images: Array) -> Array:
+    """The scores, from a model that is already float32."""
+    x = np.minimum(images.astype(np.float32) - 128 + (images >> 7), 127)
+    for n, (filters, side, _) in enumerate(LAYERS):
+        windows = sliding_window_view(x, (side, side), (1, 2)).transpose(0, 1, 2, 4, 5, 3)
+        weights = model[f"w{n}"].reshape(filters, -1)
+        sums = (windows.reshape(-1, weights.shape[1]) @ weights.T).reshape(*windows.shape[:3], filters)
+        if n in POOLED:
+            sums = np.maximum(sums[:, ::2], sums[:, 1::2])
+            sums = np.maximum(sums[:, :, ::2], sums[:, :, 1::2])
+        x = np.copysign(np.float32(1), sums - (model[f"t{n}"] + 0.5))
+    return sums.reshape(len(images), -1)
+
+
+def main(bench: Bench) -> None:
+    rng = np.random.default_rng(1)
+    model, images = random_model(rng), rng.integers(0, 256, (PICTURES, 32, 32, 3), np.uint8)
+    bench.save(images=images, **model)
+    seconds = bench.run(PROJECT / "graphs" / "bnn" / "classify.yaml", "--set", "weights=.", "--set",
+                        "images=images.npy")
+    floats = {name: values.astype(np.float32) for name, values in model.items()}
+
+    def peer() -> Array:
+        return np.vstack([evaluate(floats, images[i:i + BATCH]) for i in range(0, PICTURES, BATCH)])
+
+    check_agreement("network", bench.load("scores.npy"), peer(), 0)
+    numpy_seconds = bench.time(peer)
+    bench.report(Row("network, whole process", seconds.process, seconds.process, {"NumPy": numpy_seconds}))
+    print(f"pictures a second: {PICTURES / seconds.process:.0f}; computing alone {PICTURES / seconds.compute:.0f}; "
+          f"NumPy {PICTURES / numpy_seconds:.0f}; one FPGA compute unit {FPGA_RATE}")
