@@ -45,7 +45,7 @@ Error portError(std::string_view star, const Terminal& terminal, Side side, cons
 Error secondArcError(std::string_view star, std::string_view port, const Location& second, const Location& first) {
   return {second,
           fmt::format("the input '{}.{}' takes one arc, and this is its second", star, port),
-          {fmt::format("the first is at {}:{}:{}", first.source->name, first.line, first.column)}};
+          {"the first is " + placeText(first)}};
 }
 
 Diagnostic missingArcError(std::string_view star, std::string_view port, const Location& where) {

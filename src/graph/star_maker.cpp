@@ -24,6 +24,23 @@ Value without(const Value& map, bool (*unwanted)(const Value&)) {
   return rest;
 }
 
+/// A fault in a value that a param or `--set` gave lies far from the star, which a note then points to.
+std::unique_ptr<Star> makeStar(const Outline::StarEntry& entry, const Settings& settings) {
+  try {
+    return entry.type->make(settings);
+  } catch (const LimitError&) {
+    throw;
+  } catch (const Error& error) {
+    std::vector<Diagnostic> diagnostics = error.diagnostics();
+    for (Diagnostic& diagnostic : diagnostics) {
+      const Location& where = diagnostic.where;
+      if (where.source && (where.source != entry.where.source || where.line < entry.where.line))
+        diagnostic.notes.push_back("the star is " + placeText(entry.where));
+    }
+    throw Error(std::move(diagnostics));
+  }
+}
+
 }  // namespace
 
 StarMaker::StarMaker(const Outline& outline, Graph& graph, Faults& faults)
@@ -61,7 +78,7 @@ std::shared_ptr<Star> StarMaker::construct(const Outline::StarEntry& entry, cons
   std::shared_ptr<Star> star;
   const double ioBefore = graph_.ioSeconds;
   const Stopwatch stopwatch;
-  faults_.attempt([&] { star = type.make(readable); }, entry.where, prefix);
+  faults_.attempt([&] { star = makeStar(entry, readable); }, entry.where, prefix);
   if (star && star->traits.usesFiles) graph_.ioSeconds = ioBefore + stopwatch.seconds();
   return star;
 }

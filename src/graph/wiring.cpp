@@ -110,6 +110,7 @@ class Wiring {
     }
     if (unnamed && ports.size() == 1) return 0;
     std::vector<std::string> names;
+    names.reserve(ports.size());
     for (const Port& port : ports) names.push_back(port.name);
     throw portError(instance.name, terminal, side, names);
   }

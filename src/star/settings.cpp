@@ -136,11 +136,6 @@ std::string pathText(const Setting& setting) {
   return value.text;
 }
 
-std::string placeText(const Location& where) {
-  return where.line > 0 ? fmt::format("at {}:{}:{}", where.source->name, where.line, where.column)
-                        : "by " + where.source->name;
-}
-
 const SettingSpec& declared(const std::vector<SettingSpec>& specs, std::string_view name) {
   for (const SettingSpec& spec : specs)
     if (spec.name == name) return spec;

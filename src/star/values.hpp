@@ -35,6 +35,12 @@ inline std::string describe(const Value& value) {
   }
 }
 
+/// "at graph.yaml:3:5", "by --set n=1"
+inline std::string placeText(const Location& where) {
+  return where.line > 0 ? fmt::format("at {}:{}:{}", where.source->name, where.line, where.column)
+                        : "by " + where.source->name;
+}
+
 /// The names of the params that went into a scalar or a list, each placed where it got its value. They stand in
 /// `keys`, which only a map needs otherwise.
 inline const std::vector<Value>& paramsIn(const Value& value) {

@@ -150,7 +150,8 @@ CASES = [
     case(star("type: Downsample, in: 2 * $m", "params: {n: 1, m: $n}"), 3, "(from the params 'n', 'm')",
          "set by --set n=0", args=["--set", "n=0"]),
     # The command line
-    case(star("type: Downsample, in: $n", "params: {n: 1}"), "--set n=-1: ", "the param 'n'", args=["--set", "n=-1"]),
+    case(star("type: Downsample, in: $n", "params: {n: 1}"), "--set n=-1: ", "the param 'n'",
+         "the star is at graph.yaml:3:3", args=["--set", "n=-1"]),
     case(star("type: Fork", "params: {level: 1}"), "--set levle=2: ", "param 'levle'", "'level'",
          args=["--set", "levle=2"]),
     case(star("type: Fork"), "--set ss.a=2: ", "unknown star 'ss'", "'s'", args=["--set", "ss.a=2"]),
