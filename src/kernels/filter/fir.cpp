@@ -19,7 +19,7 @@ constexpr int64_t kTileTokens = 1 << 13;
 // Sums of integers below these are exact in float32, in float64, and after rounding a float64 transform.
 constexpr double kExactInFloat = 0x1p24, kExactInDouble = 0x1p53, kExactByTransform = 0x1p42;
 // From here on a transform in float64 beats direct sums in float32.
-constexpr int64_t kManyTaps = 200;
+constexpr int64_t kManyTaps = 128;
 constexpr int64_t kMostCountingTaps = 1024;
 
 // Calls `visit(place in the window, index of the tap)` in the order of a Stencil's weights.
@@ -138,18 +138,23 @@ class ExactInFloating final : public TiledFir {
   static constexpr Type kWork = std::is_same_v<T, double> ? kFloat64 : kFloat32;
 
  public:
-  ExactInFloating(const View& taps, bool transform)
+  ExactInFloating(const View& taps, long double bound)
       : TiledFir(taps.shape),
-        inner_(taps.shape, stencilOf(taps, kWork), {.roundWeights = false, .transform = transform}) {}
+        transforms_(kWork.isDouble() && bound <= kExactByTransform && volume(taps.shape) >= kManyTaps),
+        fitsInt32_(bound <= std::numeric_limits<int32_t>::max()),
+        inner_(taps.shape, stencilOf(taps, kWork), {.roundWeights = false, .transform = transforms_}) {}
 
  private:
   void applyToTile(const View& window, const View& out, Scratch& scratch) const override {
     const View sums = takeView(scratch, kWork, out.shape);
     inner_.apply(convertedCopy(window, kWork, scratch), sums, scratch);
-    convert(sums, out);
+    if (out.type.isFixed() || transforms_ || !fitsInt32_) return convert(sums, out);
+    forEachRow(out.shape, [&](const Index& at) { toInt32_(sums.at<T>(at), out.at<int32_t>(at), out.shape[Col]); });
   }
 
+  bool transforms_, fitsInt32_;
   RealTaps<T> inner_;
+  decltype(FilterLoops<T>::toInt32) toInt32_ = filterLoops<T>().toInt32;
 };
 
 Type widest(Type type) { return fixedType(kMaxFixedBits - type.fractionBits, type.fractionBits); }
@@ -190,8 +195,8 @@ FirPtr planExact(const View& taps, Type in) {
   const int bits = tokens.integerBits - 1 + tokens.fractionBits + taps.type.fractionBits;
   const long double bound = std::ldexp(absoluteSum(taps), bits);
   if (bound <= kExactInFloat && volume(taps.shape) < kManyTaps)
-    return std::make_unique<ExactInFloating<float>>(taps, false);
-  if (bound <= kExactInDouble) return std::make_unique<ExactInFloating<double>>(taps, bound <= kExactByTransform);
+    return std::make_unique<ExactInFloating<float>>(taps, bound);
+  if (bound <= kExactInDouble) return std::make_unique<ExactInFloating<double>>(taps, bound);
   return std::make_unique<ExactInIntegers>(taps);
 }
 

@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "kernels/convert.hpp"
-#include "kernels/filter/all_pole.hpp"
 #include "kernels/filter/loops.hpp"
+#include "kernels/filter/recursion.hpp"
 
 #ifdef __SSE2__
 #include <xmmintrin.h>
@@ -65,7 +65,7 @@ class OpenLines {
 // The loops for real coefficients. They take a complex token as two numbers.
 struct RealLoops {
   using Number = double;
-  using Poles = AllPole;
+  using AlongRow = Recursion;
   static double number(Complex128 value) { return value.real(); }
 
   decltype(FilterLoops<double>::weightedSum) weightedSum = filterLoops<double>().weightedSum;
@@ -88,16 +88,17 @@ struct ComplexLoops {
     }
   }
 
-  struct Poles {
-    Poles(std::vector<Complex128> a, double) : a(std::move(a)) {}
-    void apply(const Complex128* x, Complex128* y, int64_t count) const {
+  struct AlongRow {
+    AlongRow(std::vector<Complex128> b, std::vector<Complex128> a, double) : b(std::move(b)), a(std::move(a)) {}
+    void apply(const Complex128* x, Complex128* y, int64_t count, Scratch&) const {
       for (int64_t n = 0; n < count; ++n) {
-        Complex128 sum = x[n];
+        Complex128 sum = 0;
+        for (int64_t lag = 0; lag < std::ssize(b); ++lag) sum += times(b[lag], x[n - lag]);
         for (int64_t lag = std::ssize(a) - 1; lag > 0; --lag) sum -= times(a[lag], y[n - lag]);
         y[n] = sum;
       }
     }
-    std::vector<Complex128> a;
+    std::vector<Complex128> b, a;
   };
 };
 
@@ -143,7 +144,7 @@ class Cascade final : public Iir {
           const Index start = with(at, Col, lo - box.lo[Col]);
           const Box part{start, start + with(kUnit, Col, hi - lo)};
           filterPiece(in.sub(part), out.sub(part), history, sumRows_ > 0 ? sums[piece] + lo % kPiece * step_ : nullptr,
-                      work);
+                      work, scratch);
         }
         if (carriesRows && box.hi[Col] == extent_[Col]) rows_.close(row, 1, 1);
       }
@@ -163,7 +164,7 @@ class Cascade final : public Iir {
   };
   struct Section {
     std::vector<Share> shares;
-    std::optional<typename Loops::Poles> poles;
+    std::optional<typename Loops::AlongRow> alongRow;
   };
   struct Work {
     T *x, *y, *sum;
@@ -180,7 +181,7 @@ class Cascade final : public Iir {
       values.resize((coefficients.shape()[Col] - 1) * step_ + 1);
       for (int64_t col = 0; col < coefficients.shape()[Col]; ++col)
         values[col * step_] = Loops::number(valueAt(coefficients.view(), with({0, col, 0, 0}, outer_, row)) / lead);
-      history_ = std::max(history_, roundUp(std::ssize(values) - 1, AllPole::kNear));
+      history_ = std::max(history_, roundUp(std::ssize(values) - 1, Recursion::kNear));
       return values;
     };
     Section& section = sections_.emplace_back();
@@ -198,7 +199,9 @@ class Cascade final : public Iir {
       share.weights.push_back(1);
       mostTerms_ = std::max(mostTerms_, std::ssize(share.weights));
     }
-    if (given.a.shape()[Col] > 1) section.poles.emplace(rowOf(given.a, 0), tolerance);
+    if (given.a.shape()[Col] > 1)
+      section.alongRow.emplace(section.shares.size() == 1 ? rowOf(given.b, 0) : std::vector<T>{1}, rowOf(given.a, 0),
+                               tolerance);
     sumRows_ += std::ssize(section.shares) - 1;
   }
 
@@ -211,18 +214,19 @@ class Cascade final : public Iir {
   }
 
   // `history` holds the latest tokens of the input, and then of each section's output.
-  void filterPiece(const View& in, const View& out, T* history, T* sums, Work work) const {
+  void filterPiece(const View& in, const View& out, T* history, T* sums, Work work, Scratch& scratch) const {
     const int64_t count = in.shape[Col] * step_, pitch = sumPitch();
     const auto recall = [&](T* line) { std::copy_n(history, history_, line - history_); };
     const auto remember = [&](const T* line) { history = std::copy_n(line + count - history_, history_, history); };
     recall(work.x);
     convert(in, denseView(work.x, work_, in.shape));
     remember(work.x);
-    for (const auto& [shares, poles] : sections_) {
+    for (const auto& [shares, alongRow] : sections_) {
       const int64_t later = std::ssize(shares) - 1;
       recall(work.y);
-      addShare(shares[0], work, later > 0 ? sums : nullptr, poles ? work.sum : work.y, count);
-      if (poles) poles->apply(work.sum, work.y, count);
+      if (later > 0 || !alongRow)
+        addShare(shares[0], work, later > 0 ? sums : nullptr, alongRow ? work.sum : work.y, count);
+      if (alongRow) alongRow->apply(later > 0 ? work.sum : work.x, work.y, count, scratch);
       remember(work.y);
       for (int64_t row = 1; row <= later; ++row, sums += pitch)
         addShare(shares[row], work, row < later ? sums + pitch : nullptr, sums, count);

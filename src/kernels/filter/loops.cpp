@@ -222,7 +222,20 @@ void addTimesJ(const T* a, const T* b, T* to, int64_t count) {
 }
 
 template <typename T>
-constexpr FilterLoops<T> kLoops{kLanes<T>, weightedSum<T>, dense<T>, chooseSeparable<T>, addTimesJ<T>};
+void toInt32(const T* from, int32_t* to, int64_t count) {
+  const hn::Rebind<int32_t, hn::ScalableTag<T>> tag;
+  int64_t at = 0;
+  for (; at + kLanes<T> <= count; at += kLanes<T>) {
+    if constexpr (std::is_same_v<T, float>)
+      hn::StoreU(hn::ConvertTo(tag, load(from + at)), tag, to + at);
+    else
+      hn::StoreU(hn::DemoteTo(tag, load(from + at)), tag, to + at);
+  }
+  std::copy(from + at, from + count, to + at);
+}
+
+template <typename T>
+constexpr FilterLoops<T> kLoops{kLanes<T>, weightedSum<T>, dense<T>, chooseSeparable<T>, addTimesJ<T>, toInt32<T>};
 
 std::tuple<FilterLoops<float>, FilterLoops<double>> allFilterLoops() { return {kLoops<float>, kLoops<double>}; }
 

@@ -45,6 +45,8 @@ struct FilterLoops {
   Separable (*separable)(int64_t rows, int64_t cols, bool symmetric);
   /// a + j b, for `count` complex numbers.
   void (*addTimesJ)(const T* a, const T* b, T* to, int64_t count);
+  /// For whole numbers that fit.
+  void (*toInt32)(const T* from, std::int32_t* to, int64_t count);
 };
 
 /// The loops that suit this processor.

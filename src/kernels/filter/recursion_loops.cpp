@@ -1,7 +1,9 @@
-#include "kernels/filter/all_pole.hpp"
+#include <span>
+
+#include "kernels/filter/recursion.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/filter/all_pole_loops.cpp"
+#define HWY_TARGET_INCLUDE "kernels/filter/recursion_loops.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/vectors-inl.hpp"
@@ -13,8 +15,8 @@ namespace {
 constexpr int kSide = kLanes<double>, kBlock = 2 * kSide;
 
 // Only the newest output's product waits for the step before.
-void plain(const AllPole::Plain& plan, const double* x, double* y, int64_t count) {
-  constexpr int kNear = AllPole::kNear;
+void plain(const Recursion::Plain& plan, const double* x, double* y, int64_t count) {
+  constexpr int kNear = Recursion::kNear;
   const hn::CappedTag<double, 1> one;
   hn::Vec<decltype(one)> weights[kNear], latest[kNear];
   MDSDF_UNROLL
@@ -34,16 +36,35 @@ void plain(const AllPole::Plain& plan, const double* x, double* y, int64_t count
   }
 }
 
-bool blocks(const AllPole::Blocks& plan, const double* x, double* y, int64_t count) {
-  Vector<double> delayed[kBlock];  // the impulse response, from lane 0 or from kSide, delayed by each lane
+// Holds the responses where the loop's stores cannot alias them.
+struct Earlier {
+  explicit Earlier(const Recursion::Responses& responses)
+      : lags(responses.lags), blocks(reinterpret_cast<const double*>(responses.blocks.data())) {}
+
+  HWY_INLINE void add(const double* values, Vector<double>& low, Vector<double>& high) const {
+    const double* block = blocks;
+    for (const int64_t lag : lags) {
+      const Vector<double> value = splat(values[-lag]);
+      low = hn::MulAdd(value, load(block), low);
+      high = hn::MulAdd(value, load(block + kSide), high);
+      block += kBlock;
+    }
+  }
+
+  std::span<const int64_t> lags;
+  const double* blocks;
+};
+
+bool blocks(const Recursion::Blocks& plan, const double* x, double* y, int64_t count) {
+  // The second half of the impulse response, delayed by 0, 1, 2... tokens; from kSide on, these are also first halves.
+  Vector<double> delayed[kBlock];
   MDSDF_UNROLL
   for (int k = 0; k < kBlock; ++k) delayed[k] = load(plan.impulse.data() + kBlock + kSide - k);
-  const auto* const responses = reinterpret_cast<const double*>(plan.responses.data());
-  const int64_t* const lags = plan.lags.data();
-  const int64_t lagCount = std::ssize(plan.lags);
+  const Earlier inputs(plan.toInputs), outputs(plan.toOutputs);
   Vector<double> total = splat(0.0);
   for (int64_t n = 0; n < count; n += kBlock) {
     Vector<double> low = splat(0.0), high = low, own = low;
+    inputs.add(x + n, low, high);
     MDSDF_UNROLL
     for (int k = 0; k < kSide; ++k) {
       low = hn::MulAdd(splat(x[n + k]), delayed[kSide + k], low);
@@ -51,11 +72,7 @@ bool blocks(const AllPole::Blocks& plan, const double* x, double* y, int64_t cou
       own = hn::MulAdd(splat(x[n + kSide + k]), delayed[kSide + k], own);
     }
     high += own;
-    for (int64_t i = 0; i < lagCount; ++i) {
-      const Vector<double> earlier = splat(y[n - lags[i]]);
-      low = hn::MulAdd(earlier, load(responses + i * kBlock), low);
-      high = hn::MulAdd(earlier, load(responses + i * kBlock + kSide), high);
-    }
+    outputs.add(y + n, low, high);
     store(low, y + n);
     store(high, y + n + kSide);
     total += high;
@@ -63,7 +80,7 @@ bool blocks(const AllPole::Blocks& plan, const double* x, double* y, int64_t cou
   return hn::AllTrue(kTag<double>, hn::IsFinite(total));
 }
 
-AllPole::Loops targetAllPoleLoops() { return {kBlock, plain, blocks}; }
+Recursion::Loops targetRecursionLoops() { return {kBlock, plain, blocks}; }
 
 }  // namespace
 }  // namespace mdsdf::kernels::HWY_NAMESPACE
@@ -72,9 +89,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace mdsdf::kernels {
 
-HWY_EXPORT(targetAllPoleLoops);
+HWY_EXPORT(targetRecursionLoops);
 
-AllPole::Loops allPoleLoops() { return HWY_DYNAMIC_DISPATCH(targetAllPoleLoops)(); }
+Recursion::Loops recursionLoops() { return HWY_DYNAMIC_DISPATCH(targetRecursionLoops)(); }
 
 }  // namespace mdsdf::kernels
 #endif
