@@ -4,6 +4,7 @@ description: >
 params:
   bytes: 38000
   room: 2
+  bandwidth: 9500
 stars:
   a1: {type: Actor, time: 4}
   a2: {type: Fork}
@@ -19,4 +20,4 @@ arcs:
 platform:
   cores:
     - {type: core, count: 3, scratchpad: 128 * 1024}
-  bandwidth: {scratchpad: 19000, global: 9500}
+  bandwidth: {scratchpad: 19000, global: $bandwidth}

@@ -1,10 +1,12 @@
 """Times the whole trade-off of every graph in the folder given with --data, beside the times that peers have shown."""
 import json
+import time
 from pathlib import Path
 
 from bench.harness import Bench, Row
 
-TIME_LIMIT = 30
+TIME_LIMIT = 60
+LONGEST_REPEATED = 2
 
 
 def listed_times(folder: Path) -> dict[str, dict[str, float]]:
@@ -31,12 +33,15 @@ def main(bench: Bench) -> None:
         if not bench.wants(path.stem):
             continue
         args = "analyze", path, "--tradeoff", "--json", "--time-limit", TIME_LIMIT
+        start = time.perf_counter()
         found = json.loads(bench.call(*args))
+        seconds = time.perf_counter() - start
         name = f"{path.stem} ({len(found['tradeoff'])} points)"
         if not found["complete"]:
             print(f"{name}: incomplete after {TIME_LIMIT} s, exact below {found['exact_below']} tokens", flush=True)
             continue
-        seconds = bench.time(lambda: bench.call(*args))
+        if seconds < LONGEST_REPEATED:
+            seconds = bench.time(lambda: bench.call(*args))
         if path.stem in peers:
             bench.report(Row(name, seconds, seconds, peers[path.stem]))
         else:

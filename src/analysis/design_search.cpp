@@ -10,8 +10,8 @@ namespace {
 
 constexpr int64_t kMaxEnumerated = 100'000;
 constexpr int64_t kBatch = 128;
-// At the usual effort, evolution ends after so many designs or so much work, which is some 20 s of one core.
-constexpr double kDesignBudget = 400'000, kWorkBudget = 1e10;
+// At the usual effort, evolution ends after so many designs or so much work.
+constexpr double kDesignBudget = 200'000, kWorkBudget = 5e9;
 
 }  // namespace
 

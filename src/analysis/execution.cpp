@@ -14,7 +14,7 @@ class Executor {
       : network_(network), capacities_(capacities), ended_(network.stars.size()), waiting_(network.stars.size()) {}
 
   Execution run(int64_t iterations) {
-    for (int star = 0; star < std::ssize(ended_) && !result_.deadlock; ++star) {
+    for (const int star : network_.upstreamFirst) {
       requests_.push_back({star, iterations * network_.stars[star].firings});
       while (!requests_.empty() && !result_.deadlock) serve();
     }

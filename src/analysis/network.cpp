@@ -1,5 +1,6 @@
 #include "analysis/network.hpp"
 
+#include "core/digraph.hpp"
 #include "model/names.hpp"
 
 namespace mdsdf::analysis {
@@ -122,6 +123,10 @@ Network buildNetwork(const Model& model, int64_t maxFirings) {
     network.irregularIterations = std::max(network.irregularIterations, irregularIterations(model, link));
   }
   addWaits(network);
+  Digraph readers(model.nodes.size());
+  for (const Link& link : model.links) readers[model.writer(link)].push_back(link.to.star);
+  for (const std::vector<int>& loop : strongComponents(readers))
+    network.upstreamFirst.insert(network.upstreamFirst.end(), loop.begin(), loop.end());
   return network;
 }
 

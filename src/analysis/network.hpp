@@ -34,6 +34,7 @@ struct Network {
 
   Model model;
   std::vector<Task> stars;
+  std::vector<int> upstreamFirst;  ///< The stars, as far as loops allow.
   std::vector<Traffic> links;
   /// With less, a buffer's writer and one of its readers block each other, whatever the other stars do.
   Capacities least;

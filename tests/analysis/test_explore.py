@@ -110,7 +110,7 @@ def test_front_equals_brute_force(mdsdf, seed):
 def test_a_heuristic_search_reports_true_designs(mdsdf, seed):
     problem = Problem(seed, 9, [100, 60, 60, 60], most=2, rows=1 + seed // 3, windows=seed % 3 == 0, fork=seed % 2)
     approach = ["fifo", "shared"][seed // 2 % 2]
-    found = explore(mdsdf, mdsdf.write(problem.graph), "--buffers", approach, "--effort", 0.001, "--firings", 60)
+    found = explore(mdsdf, mdsdf.write(problem.graph), "--buffers", approach, "--effort", 0.002, "--firings", 60)
     assert found["complete"] and not found["exact"] and triples(found) == undominated(triples(found))
     state = problem.replay(min(found["front"], key=lambda design: design["period"]), approach == "shared")
     assert len(found["firings"]) == 60 * sum(star.firings() for star in state.net.stars.values())
@@ -121,11 +121,11 @@ def test_a_heuristic_search_reports_true_designs(mdsdf, seed):
 
 def test_a_seed_fixes_the_result_and_explore_is_never_worse(mdsdf):
     graph = mdsdf.write(Problem(1, 12, [100, 60, 60, 60], most=2, fork=True).graph)
-    found = explore(mdsdf, graph, "--effort", 0.001, "--seed", 5, "--threads", 1)
-    assert explore(mdsdf, graph, "--effort", 0.001, "--seed", 5, "--threads", 3) == found
-    assert explore(mdsdf, graph, "--effort", 0.001, "--seed", 6) != found
+    found = explore(mdsdf, graph, "--effort", 0.002, "--seed", 5, "--threads", 1)
+    assert explore(mdsdf, graph, "--effort", 0.002, "--seed", 5, "--threads", 3) == found
+    assert explore(mdsdf, graph, "--effort", 0.002, "--seed", 6) != found
     for approach in ("fifo", "shared"):
-        other = triples(explore(mdsdf, graph, "--effort", 0.001, "--seed", 5, "--buffers", approach))
+        other = triples(explore(mdsdf, graph, "--effort", 0.002, "--seed", 5, "--buffers", approach))
         assert other == triples(found["started_from"][approach])
         assert all(any(no_worse(own, point) for own in triples(found)) for point in other)
 
@@ -174,6 +174,14 @@ def test_the_papers_multicast(mdsdf):
         assert {design["bytes"] for design in explore(mdsdf, graph, "--buffers", approach)["front"]} == {size}
     text = mdsdf("explore", graph).stdout
     assert "304000" in text and "core0" in text and "exact" in text
+
+
+def test_sharing_is_slower_where_the_ring_fits_no_scratchpad(mdsdf):
+    """The ring is written once and read twice, for 10 ticks each, in the one global memory."""
+    found = explore(mdsdf, mdsdf.project / "graphs" / "analysis" / "multicast.yaml", "--set", "bandwidth=3800")
+    assert min(triples(found["started_from"]["shared"]))[0] == 30
+    period, size, _ = min(triples(found))
+    assert period < 30 and size == 380000
 
 
 def test_time_limit(mdsdf):
