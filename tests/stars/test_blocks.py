@@ -125,10 +125,13 @@ def test_concat_promotes(mdsdf):
 @pytest.mark.parametrize("block, out, offset", [([3, 4], [17, 40], [7, 13]), ([1, 2], [3, 7], [1, 2]),
                                                 ([2, 1, 3, 2], [2, 2, 5, 4], [0, 1, 1, 1])])
 def test_pad_and_crop(mdsdf, rng, block, out, offset, border):
-    x = tokens(rng, block, [2, 30], np.float32)
+    x = tokens(rng, block, [2, 17], np.float32)
     before = c_order(offset, 0)
-    margins = [(0, 0)] * 4 + list(zip(before, c_order(out) - c_order(block) - before))
-    padded = join(np.pad(split(x, block), margins, PAD_MODES[border]))
+    # Equal margins, because before NumPy 1.25 unequal ones go wrong when they wrap round more than once.
+    margins = [(0, 0)] * 4 + [(n, n) for n in c_order(out) * c_order(block)]
+    wide = np.pad(split(x, block), margins, PAD_MODES[border])
+    starts = c_order(out) * c_order(block) - before
+    padded = join(wide[(..., *map(slice, starts, starts + c_order(out)))])
     check(mdsdf.star({"type": "Pad", "in": block, "out": out, "offset": offset, "border": border}, x), padded)
     check(mdsdf.star({"type": "Crop", "in": out, "out": block, "offset": offset}, padded), x)
 
@@ -138,8 +141,10 @@ REDUCED = [([3, 3], [4, 100]), ([5, 5], [2, 70]), ([2, 2, 2, 2], [2, 9]), ([150,
 
 
 def reduced(x, block, op):
+    if np.iscomplexobj(x):  # NumPy's complex division rounds twice
+        return reduced(x.real, block, op) + 1j * reduced(x.imag, block, op)
     blocks = split(x, block)
-    wide = blocks.reshape(*blocks.shape[:4], -1).astype(np.result_type(x, np.float64))
+    wide = blocks.reshape(*blocks.shape[:4], -1).astype(np.float64)
     return getattr(np, op)(wide, -1)
 
 
