@@ -1,4 +1,4 @@
-"""Full waveform inversion of the bundled temple: the products, whole runs, two threads, and a large model."""
+"""Full waveform inversion of the bundled temple: the products, whole runs, two threads, large models, and accuracy."""
 import ctypes
 import subprocess
 import sys
@@ -20,6 +20,10 @@ def sets(**params: object) -> list[str]:
 
 def survey(antennas: int, frequencies: int) -> dict[str, int]:
     return {"sources": antennas, "receivers": antennas, "frequencies": frequencies}
+
+
+def model_error(chi: Array) -> float:
+    return float(np.linalg.norm(chi - TEMPLE) / np.linalg.norm(TEMPLE))
 
 
 def products(bench: Bench, name: str, symmetric: bool) -> None:
@@ -81,7 +85,7 @@ def whole_runs(bench: Bench, antennas: int, frequencies: int) -> None:
     check_agreement("invert", models[0], models[1], 0.05)
     bench.report(Row(f"invert {resolution}", one, one, {"NumPy": peer}))
     print(f"  {TEMPLE.size / one:.0f} cells/s; two threads {TEMPLE.size / two:.0f} cells/s, {one / two:.2f}x; "
-          f"model error {np.linalg.norm(models[0] - TEMPLE) / np.linalg.norm(TEMPLE):.3f}")
+          f"model error {model_error(models[0]):.3f}")
 
 
 def growth(bench: Bench) -> None:
@@ -93,12 +97,28 @@ def growth(bench: Bench) -> None:
     for zoom in (1, 2, 4):
         args = sets(data="data.npy", rows=zoom * ROWS, cols=zoom * COLS, cell=5 / zoom, **survey(20, 15))
         steps, cells = 800 // zoom ** 2, zoom ** 2 * TEMPLE.size
-        short, long = (bench.run(GRAPHS / "invert.yaml", *args, *sets(outer=1, inner=n)).compute for n in (1, 1 + steps))
+        short, long = (bench.run(GRAPHS / "invert.yaml", *args, *sets(outer=1, inner=n)).compute
+                       for n in (1, 1 + steps))
         step = (long - short) / steps
         kilobytes = subprocess.check_output([sys.executable, "-c", peak, bench.binary, "run", GRAPHS / "invert.yaml",
                                              *args], cwd=bench.folder)
         print(f"growth {zoom * COLS} x {zoom * ROWS}: {1e3 * step:.3f} ms a step, {1e9 * step / cells:.0f} ns a cell; "
               f"a whole inversion peaks at {int(kilobytes) * 1.024e-3:.0f} MB", flush=True)
+
+
+def accuracy(bench: Bench) -> None:
+    """Model errors, from data simulated on cells half as wide. Noise is 5% of each frequency's norm."""
+    bench.save(fine=TEMPLE.repeat(2, 0).repeat(2, 1))
+    for antennas, frequencies, fmax in [(7, 6, 40), (20, 15, 40), (20, 15, 75)]:
+        args, errors = sets(fmax=fmax, **survey(antennas, frequencies)), []
+        bench.call("run", GRAPHS / "forward.yaml", *args, *sets(model="fine.npy", cell=2.5))
+        data = bench.load("data.npy")
+        noise = np.random.default_rng(1).normal(size=(*data.shape, 2)) @ np.array([1, 1j])
+        bench.save(noisy=data + 0.05 * noise * np.linalg.norm(data, axis=(0, 1)) / np.linalg.norm(noise, axis=(0, 1)))
+        for name, file, outer in [("linear", "data.npy", 1), ("default", "data.npy", 8), ("noisy", "noisy.npy", 8)]:
+            bench.call("run", GRAPHS / "invert.yaml", *args, *sets(data=file, outer=outer))
+            errors.append(f"{name} {model_error(bench.load('chi.npy')):.3f}")
+        print(f"accuracy {antennas}x{antennas}x{frequencies} to {fmax} Hz:", ", ".join(errors), flush=True)
 
 
 def main(bench: Bench) -> None:
@@ -109,3 +129,5 @@ def main(bench: Bench) -> None:
     whole_runs(bench, 20, 15)
     if bench.wants("growth"):
         growth(bench)
+    if bench.wants("accuracy"):
+        accuracy(bench)

@@ -9,22 +9,22 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/gram.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "kernels/fft/butterflies-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mdsdf::kernels::HWY_NAMESPACE {
 namespace {
-namespace hn = hwy::HWY_NAMESPACE;
 
-using D = hn::ScalableTag<float>;
-using V = hn::Vec<D>;
-constexpr D d;
-constexpr int64_t kLanes = hn::MaxLanes(d), kParts = 3;
+using V = Vector<float>;
+constexpr int64_t kWidth = kLanes<float>, kParts = 3;
 constexpr bool kManyRegisters = HWY_TARGET <= HWY_AVX3 || HWY_ARCH_ARM_A64;
 /// Tiles have one of these sides, whichever suits the number of planes.
 constexpr int kSmallSide = kManyRegisters ? 4 : 2, kLargeSide = kSmallSide + 1;
 /// Vectors of positions in a chunk.
 constexpr int kGramChunk = 16, kFormChunk = 4;
+/// Vectors of positions in a tile of `bilinearForms`.
+constexpr int kFormTile = kManyRegisters ? 4 : 2;
 
 /// Up to a vector of adjacent positions. It has none where it only fills up a chunk.
 struct Slot {
@@ -36,9 +36,9 @@ std::span<const Slot> slotsOf(const View& a, const View& b, const View& third, i
   const auto gapless = [](const View& view) { return view.stride[Row] == view.shape[Col] * view.type.bytes(); };
   const int64_t rows = gapless(a) && gapless(b) && gapless(third) ? 1 : a.shape[Row];
   const int64_t cols = a.shape[Row] * a.shape[Col] / rows;
-  Slot *const first = scratch.take<Slot>(rows * ceilDiv(cols, kLanes) + chunk), *next = first;
+  Slot *const first = scratch.take<Slot>(rows * ceilDiv(cols, kWidth) + chunk), *next = first;
   for (int64_t row = 0; row < rows; ++row)
-    for (int64_t col = 0; col < cols; col += kLanes) *next++ = {row, col, std::min(kLanes, cols - col)};
+    for (int64_t col = 0; col < cols; col += kWidth) *next++ = {row, col, std::min(kWidth, cols - col)};
   while ((next - first) % chunk != 0) *next++ = {};
   return {first, next};
 }
@@ -50,72 +50,75 @@ struct Packed {
   V re[kChunk], im[kChunk];
 };
 
-/// The complex square roots of a chunk's weights. Both sides are multiplied by them, so that equal sides stay equal.
-template <int kChunk>
-struct Roots {
-  Roots(const View& weights, const Slot* slots) {
-    for (int s = 0; s < kChunk; ++s) {
-      const V weight = hn::IfThenElseZero(hn::FirstN(d, slots[s].count),
-                                          hn::LoadU(d, weights.at<const float>({slots[s].row, slots[s].col})));
-      const V root = hn::Sqrt(hn::Abs(weight));
-      const auto negative = hn::Lt(weight, hn::Zero(d));
-      re[s] = hn::IfThenZeroElse(negative, root);
-      im[s] = hn::IfThenElseZero(negative, root);
-    }
-  }
-  HWY_INLINE void apply(int s, V& x, V& y) const {
-    const V turned = hn::MulAdd(x, im[s], hn::Mul(y, re[s]));
-    x = hn::NegMulAdd(y, im[s], hn::Mul(x, re[s]));
-    y = turned;
-  }
-  V re[kChunk], im[kChunk];
-};
+HWY_INLINE V weightsAt(const View& weights, const Slot& slot) {
+  return hn::IfThenElseZero(hn::FirstN(kTag<float>, slot.count), load(weights.at<const float>({slot.row, slot.col})));
+}
 
-struct NoWeights {
+// What `pack` multiplies a chunk by.
+
+struct Unweighted {
   HWY_INLINE void apply(int, V&, V&) const {}
 };
 
-HWY_INLINE void split(const float* tokens, V& re, V& im) {
-#if HWY_TARGET == HWY_SCALAR
-  hn::LoadInterleaved2(d, tokens, re, im);
-#else
-  const V low = hn::LoadU(d, tokens), high = hn::LoadU(d, tokens + kLanes);
-  re = hn::ConcatEven(d, high, low);
-  im = hn::ConcatOdd(d, high, low);
-#endif
-}
+struct Weights {
+  Weights(const View& weights, const Slot* slots) {
+    for (int s = 0; s < kGramChunk; ++s) values[s] = weightsAt(weights, slots[s]);
+  }
+  HWY_INLINE void apply(int s, V& x, V& y) const {
+    x *= values[s];
+    y *= values[s];
+  }
+  V values[kGramChunk];
+};
+
+/// The weights' complex square roots, with which one packed copy serves as both sides.
+struct Roots {
+  Roots(const View& weights, const Slot* slots) {
+    for (int s = 0; s < kGramChunk; ++s) {
+      const V weight = weightsAt(weights, slots[s]), root = hn::Sqrt(hn::Abs(weight));
+      const auto negative = hn::Lt(weight, splat(0.0F));
+      values[s] = {hn::IfThenZeroElse(negative, root), hn::IfThenElseZero(negative, root)};
+    }
+  }
+  HWY_INLINE void apply(int s, V& x, V& y) const {
+    const Complexes<float> product = times<float>({x, y}, values[s]);
+    x = product.re;
+    y = product.im;
+  }
+  Complexes<float> values[kGramChunk];
+};
 
 /// Packs a chunk of `count` planes from `first`. Planes that the view lacks are zeros.
-template <int kChunk, typename Weights>
-HWY_NOINLINE void pack(const View& view, int64_t first, int64_t count, const Slot* slots, const Weights& weights,
+template <int kChunk, typename Factors>
+HWY_NOINLINE void pack(const View& view, int64_t first, int64_t count, const Slot* slots, const Factors& factors,
                        Packed<kChunk>* HWY_RESTRICT to) {
   const int64_t present = std::min(count, view.shape[Plane] - first), planeBytes = view.stride[Plane];
   int64_t offsets[kChunk];
   bool whole = true;
   for (int s = 0; s < kChunk; ++s) {
     offsets[s] = slots[s].row * view.stride[Row] + slots[s].col * view.stride[Col];
-    whole = whole && slots[s].count == kLanes;
+    whole = whole && slots[s].count == kWidth;
   }
   const auto put = [&](int64_t i, int s, const void* tokens) HWY_ATTR __attribute__((always_inline)) {
-    V re, im;
-    split(static_cast<const float*>(tokens), re, im);
-    weights.apply(s, re, im);
+    V re = loadOnce(static_cast<const float*>(tokens)), im = loadOnce(static_cast<const float*>(tokens) + kWidth);
+    unzip<float>(re, im);
+    factors.apply(s, re, im);
     to[i].re[s] = re;
     to[i].im[s] = im;
   };
   const std::byte* plane = view.address({0, 0, first});
   for (int64_t i = 0; i < present; ++i, plane += planeBytes) {
     if (whole) {
-#pragma GCC unroll 16
+      MDSDF_UNROLL
       for (int s = 0; s < kChunk; ++s) put(i, s, plane + offsets[s]);
       continue;
     }
     for (int s = 0; s < kChunk; ++s) {
-      if (slots[s].count == kLanes) {
+      if (slots[s].count == kWidth) {
         put(i, s, plane + offsets[s]);
         continue;
       }
-      float padded[2 * kLanes] = {};
+      float padded[2 * kWidth] = {};
       std::memcpy(padded, plane + offsets[s], slots[s].count * sizeof(Complex64));
       put(i, s, padded);
     }
@@ -123,17 +126,18 @@ HWY_NOINLINE void pack(const View& view, int64_t first, int64_t count, const Slo
   if (present < count) std::memset(static_cast<void*>(to + present), 0, (count - present) * sizeof(*to));
 }
 
-/// Calls `visit(i, left, right)` for each tile of planes of `a`, from plane i, with those planes packed in `left`, and
-/// in `right` all planes of `b`, or if `a` is `b` all planes so far. `room` has space for a tile more than those.
-template <int kSide, int kChunk, typename Weights, typename Visit>
-HWY_INLINE void eachTileRow(const View& a, const View& b, const Slot* slots, const Weights& weights,
+/// Calls `visit(i, left, right)` for each tile of planes of `a`, from plane i, with those planes times `factors` packed
+/// in `left`, and in `right` all planes of `b`, or if `a` is `b` all planes so far. `room` has space for a tile more
+/// than those.
+template <int kSide, int kChunk, typename Factors, typename Visit>
+HWY_INLINE void eachTileRow(const View& a, const View& b, const Slot* slots, const Factors& factors,
                             Packed<kChunk>* room, const Visit& visit) {
   const bool symmetric = &a == &b;
   const int64_t rightPlanes = roundUp(b.shape[Plane], kSide);
-  if (!symmetric) pack(b, 0, rightPlanes, slots, weights, room);
+  if (!symmetric) pack(b, 0, rightPlanes, slots, Unweighted(), room);
   for (int64_t i = 0; i < a.shape[Plane]; i += kSide) {
     Packed<kChunk>* left = room + (symmetric ? i : rightPlanes);
-    pack(a, i, kSide, slots, weights, left);
+    pack(a, i, kSide, slots, factors, left);
     visit(i, left, room);
   }
 }
@@ -146,32 +150,30 @@ struct Sums {
 /// Adds a chunk's products to a tile of sums, lane by lane. A tile on the diagonal leaves out its upper triangle.
 template <bool kDiagonal, int kSide, int kChunk>
 HWY_INLINE void gramTile(const Packed<kChunk>* left, const Packed<kChunk>* right, Sums<kSide>& sums) {
-#pragma GCC unroll 3
+  MDSDF_UNROLL
   for (int part = 0; part < kParts; ++part) {
     V sum[kSide][kSide];
-#pragma GCC unroll 8
-    for (int i = 0; i < kSide; ++i)
-#pragma GCC unroll 8
-      for (int j = 0; j < kSide; ++j)
-        if (!kDiagonal || j <= i) sum[i][j] = sums.parts[part][i][j];
+    MDSDF_UNROLL
+    for (int i = 0; i < kSide; ++i) MDSDF_UNROLL
+    for (int j = 0; j < kSide; ++j)
+      if (!kDiagonal || j <= i) sum[i][j] = sums.parts[part][i][j];
 #pragma GCC unroll 1
     for (int s = 0; s < kChunk; ++s) {
       V y[kSide];
-#pragma GCC unroll 8
+      MDSDF_UNROLL
       for (int j = 0; j < kSide; ++j) y[j] = right[j].part(part, s);
-#pragma GCC unroll 8
+      MDSDF_UNROLL
       for (int i = 0; i < kSide; ++i) {
         const V x = kDiagonal ? y[i] : left[i].part(part, s);
-#pragma GCC unroll 8
+        MDSDF_UNROLL
         for (int j = 0; j < kSide; ++j)
           if (!kDiagonal || j <= i) sum[i][j] = hn::MulAdd(x, y[j], sum[i][j]);
       }
     }
-#pragma GCC unroll 8
-    for (int i = 0; i < kSide; ++i)
-#pragma GCC unroll 8
-      for (int j = 0; j < kSide; ++j)
-        if (!kDiagonal || j <= i) sums.parts[part][i][j] = sum[i][j];
+    MDSDF_UNROLL
+    for (int i = 0; i < kSide; ++i) MDSDF_UNROLL
+    for (int j = 0; j < kSide; ++j)
+      if (!kDiagonal || j <= i) sums.parts[part][i][j] = sum[i][j];
   }
 }
 
@@ -187,11 +189,15 @@ void gram(const View& a, const View& b, const View& weights, float scale, const 
   const std::span<const Slot> slots = slotsOf(a, b, weights, kGramChunk, scratch);
   for (size_t first = 0; first < slots.size(); first += kGramChunk) {
     Sums<kSide>* tile = sums;
-    eachTileRow<kSide>(a, b, &slots[first], Roots<kGramChunk>(weights, &slots[first]), room,
-                       [&](int64_t, const auto* left, const auto* right) HWY_ATTR {
-                         for (; right < left; right += kSide) gramTile<false>(left, right, *tile++);
-                         if (symmetric) gramTile<true>(left, left, *tile++);
-                       });
+    const Slot* chunk = &slots[first];
+    const auto addRow = [&](int64_t, const auto* left, const auto* right) HWY_ATTR __attribute__((noinline)) {
+      for (; right < left; right += kSide) gramTile<false>(left, right, *tile++);
+      if (symmetric) gramTile<true>(left, left, *tile++);
+    };
+    if (symmetric)
+      eachTileRow<kSide>(a, b, chunk, Roots(weights, chunk), room, addRow);
+    else
+      eachTileRow<kSide>(a, b, chunk, Weights(weights, chunk), room, addRow);
   }
 
   for (int64_t i = 0; i < a.shape[Plane]; ++i)
@@ -199,44 +205,48 @@ void gram(const View& a, const View& b, const View& weights, float scale, const 
       const auto& parts = sums[tilesAbove(i / kSide) + j / kSide].parts;
       const V reals = parts[0][i % kSide][j % kSide], imaginaries = parts[1][i % kSide][j % kSide];
       const V mixed = hn::Sub(parts[2][i % kSide][j % kSide], hn::Add(reals, imaginaries));
-      const Complex64 product(hn::GetLane(hn::SumOfLanes(d, hn::Sub(reals, imaginaries))),
-                              hn::GetLane(hn::SumOfLanes(d, mixed)));
+      const Complex64 product(hn::GetLane(hn::SumOfLanes(kTag<float>, hn::Sub(reals, imaginaries))),
+                              hn::GetLane(hn::SumOfLanes(kTag<float>, mixed)));
       *out.at<Complex64>({i, j}) = scale * product;
       if (symmetric) *out.at<Complex64>({j, i}) = scale * product;
     }
 }
 
 /// Adds to `total`, for a tile of planes i and one part, left[i] * sum_j factors[j][i] right[j]. The sum takes `whole`
-/// planes j, and then, with `triangle`, the tile's own planes up to i.
-template <int kSide>
-HWY_INLINE void formTile(const Packed<kFormChunk>* left, const Packed<kFormChunk>* right, int part,
-                         const float* factors, int64_t whole, bool triangle, V (&total)[kFormChunk]) {
-  V sum[kSide][kFormChunk];
-  const auto addPlane = [&](int first) HWY_ATTR __attribute__((always_inline)) {
-#pragma GCC unroll 8
+/// planes j, and on the diagonal, where `left` comes next in `right`, those up to i too.
+template <int kSide, int kPart, bool kDiagonal>
+HWY_NOINLINE void formTile(const Packed<kFormChunk>* left, const Packed<kFormChunk>* right, const float* factors,
+                           int64_t whole, V* HWY_RESTRICT total) {
+  for (int first = 0; first < kFormChunk; first += kFormTile) {
+    V sum[kSide][kFormTile], plane[kFormTile];
+    const auto addPlane = [&](int64_t j, int firstRow) HWY_ATTR __attribute__((always_inline)) {
+      MDSDF_UNROLL
+      for (int s = 0; s < kFormTile; ++s) plane[s] = right[j].part(kPart, first + s);
+      MDSDF_UNROLL
+      for (int i = 0; i < kSide; ++i) {
+        const V factor = splat(factors[j * kSide + i]);
+        MDSDF_UNROLL
+        for (int s = 0; s < kFormTile; ++s)
+          if (i >= firstRow) sum[i][s] = hn::MulAdd(factor, plane[s], sum[i][s]);
+      }
+    };
+    MDSDF_UNROLL
+    for (int i = 0; i < kSide * kFormTile; ++i) sum[i / kFormTile][i % kFormTile] = splat(0.0F);
+    for (int64_t j = 0; j < whole; ++j) addPlane(j, 0);
+    MDSDF_UNROLL
     for (int i = 0; i < kSide; ++i) {
-      const V factor = hn::Set(d, factors[i]);
-#pragma GCC unroll 8
-      for (int s = 0; s < kFormChunk; ++s)
-        if (i >= first) sum[i][s] = hn::MulAdd(factor, right->part(part, s), sum[i][s]);
+      if (kDiagonal) addPlane(whole + i, i);
+      MDSDF_UNROLL
+      for (int s = 0; s < kFormTile; ++s)
+        total[first + s] =
+            hn::MulAdd(sum[i][s], kDiagonal ? plane[s] : left[i].part(kPart, first + s), total[first + s]);
     }
-    ++right;
-    factors += kSide;
-  };
-#pragma GCC unroll 8
-  for (int i = 0; i < kSide; ++i)
-#pragma GCC unroll 8
-    for (int s = 0; s < kFormChunk; ++s) sum[i][s] = hn::Zero(d);
-  for (int64_t j = 0; j < whole; ++j) addPlane(0);
-  if (triangle) {
-#pragma GCC unroll 8
-    for (int j = 0; j < kSide; ++j) addPlane(j);
   }
-#pragma GCC unroll 8
-  for (int i = 0; i < kSide; ++i)
-#pragma GCC unroll 8
-    for (int s = 0; s < kFormChunk; ++s) total[s] = hn::MulAdd(sum[i][s], left[i].part(part, s), total[s]);
 }
+
+template <int kSide, bool kDiagonal>
+constexpr std::array kFormTiles{formTile<kSide, 0, kDiagonal>, formTile<kSide, 1, kDiagonal>,
+                                formTile<kSide, 2, kDiagonal>};
 
 template <int kSide>
 void forms(const View& a, const View& b, const View& matrix, float scale, const View& out, Scratch& scratch) {
@@ -261,17 +271,16 @@ void forms(const View& a, const View& b, const View& matrix, float scale, const 
   for (size_t first = 0; first < slots.size(); first += kFormChunk) {
     const Slot* chunk = &slots[first];
     V total[kFormChunk];
-#pragma GCC unroll 8
-    for (V& sum : total) sum = hn::Zero(d);
-    eachTileRow<kSide>(a, b, chunk, NoWeights(), room, [&](int64_t i, const auto* left, const auto* right) HWY_ATTR {
-#pragma GCC unroll 3
+    MDSDF_UNROLL
+    for (V& sum : total) sum = splat(0.0F);
+    eachTileRow<kSide>(a, b, chunk, Unweighted(), room, [&](int64_t i, const auto* left, const auto* right) HWY_ATTR {
+      const auto& tiles = symmetric ? kFormTiles<kSide, true> : kFormTiles<kSide, false>;
       for (int part = 0; part < kParts; ++part)
-        formTile<kSide>(left, right, part, factors + part * partSize + i * across, symmetric ? i : b.shape[Plane],
-                        symmetric, total);
+        tiles[part](left, right, factors + part * partSize + i * across, symmetric ? i : b.shape[Plane], total);
     });
-#pragma GCC unroll 8
+    MDSDF_UNROLL
     for (int s = 0; s < kFormChunk; ++s)
-      hn::BlendedStore(total[s], hn::FirstN(d, chunk[s].count), d, out.at<float>({chunk[s].row, chunk[s].col}));
+      storeUpTo(total[s], out.at<float>({chunk[s].row, chunk[s].col}), chunk[s].count);
   }
 }
 

@@ -12,73 +12,46 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/toeplitz.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "kernels/fft/butterflies-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mdsdf::kernels::HWY_NAMESPACE {
 namespace {
-namespace hn = hwy::HWY_NAMESPACE;
 
 using Plan = Toeplitz::Plan;
-using D = hn::CappedTag<float, 16>;
-using V = hn::Vec<D>;
-constexpr D d;
+using C = Complexes<float>;
 /// A strip holds, for each point of its lines, a vector of real parts and then one of imaginary parts.
-constexpr int64_t kLanes = hn::MaxLanes(d), kPoint = 2 * kLanes;
+constexpr int64_t kWidth = kLanes<float>, kPoint = 2 * kWidth;
+static_assert(Toeplitz::pitch(1) % kWidth == 0);
 
-struct C {
-  V re, im;
-};
-
-HWY_INLINE C load(const float* at, int64_t toIm = kLanes) { return {hn::Load(d, at), hn::Load(d, at + toIm)}; }
-HWY_INLINE void store(C x, float* at, int64_t toIm = kLanes) {
-  hn::Store(x.re, d, at);
-  hn::Store(x.im, d, at + toIm);
+HWY_INLINE C loadPoint(const float* at, int64_t toIm = kWidth) { return {loadOnce(at), loadOnce(at + toIm)}; }
+HWY_INLINE void storePoint(C x, float* at, int64_t toIm = kWidth) {
+  store(x.re, at);
+  store(x.im, at + toIm);
 }
-HWY_INLINE C spread(Complex64 x) { return {hn::Set(d, x.real()), hn::Set(d, x.imag())}; }
-HWY_INLINE C zero() { return {hn::Zero(d), hn::Zero(d)}; }
+HWY_INLINE C spread(Complex64 x) { return {splat(x.real()), splat(x.imag())}; }
 HWY_INLINE C exchanged(C x) { return {x.im, x.re}; }
-HWY_INLINE C plus(C x, C y) { return {hn::Add(x.re, y.re), hn::Add(x.im, y.im)}; }
-HWY_INLINE C minus(C x, C y) { return {hn::Sub(x.re, y.re), hn::Sub(x.im, y.im)}; }
-/// x + j y and x - j y
-HWY_INLINE C plusJ(C x, C y) { return {hn::Sub(x.re, y.im), hn::Add(x.im, y.re)}; }
-HWY_INLINE C minusJ(C x, C y) { return {hn::Add(x.re, y.im), hn::Sub(x.im, y.re)}; }
-HWY_INLINE C times(C x, V y) { return {hn::Mul(x.re, y), hn::Mul(x.im, y)}; }
-HWY_INLINE C times(C x, C y) {
-  return {hn::NegMulAdd(x.im, y.im, hn::Mul(x.re, y.re)), hn::MulAdd(x.im, y.re, hn::Mul(x.re, y.im))};
-}
+HWY_INLINE C plus(C x, C y) { return {x.re + y.re, x.im + y.im}; }
+HWY_INLINE C scaled(C x, Vector<float> y) { return {x.re * y, x.im * y}; }
 
-HWY_INLINE void butterfly(C (&x)[3]) {
-  const C sum = plus(x[1], x[2]), middle = minus(x[0], times(sum, hn::Set(d, 0.5F)));
-  const C side = times(minus(x[1], x[2]), hn::Set(d, std::numbers::sqrt3_v<float> / 2));
-  x[0] = plus(x[0], sum);
-  x[1] = minusJ(middle, side);
-  x[2] = plusJ(middle, side);
-}
+// Turns for `butterfly`, in sixteenths.
+constexpr int kNoTurn = 0, kQuarterTurn = 4;
 
-HWY_INLINE void butterfly(C (&x)[4]) {
-  const C evenSum = plus(x[0], x[2]), evenGap = minus(x[0], x[2]), oddSum = plus(x[1], x[3]),
-          oddGap = minus(x[1], x[3]);
-  x[0] = plus(evenSum, oddSum);
-  x[1] = minusJ(evenGap, oddGap);
-  x[2] = minus(evenSum, oddSum);
-  x[3] = plusJ(evenGap, oddGap);
-}
-
-HWY_INLINE void butterfly(C (&x)[8]) {
-  C even[4] = {x[0], x[2], x[4], x[6]}, odd[4] = {x[1], x[3], x[5], x[7]};
-  butterfly(even);
-  butterfly(odd);
-  const V half = hn::Set(d, std::numbers::sqrt2_v<float> / 2);
-  const C first = times(minusJ(odd[1], odd[1]), half), third = times(plusJ(odd[3], odd[3]), half);
-  x[0] = plus(even[0], odd[0]);
-  x[1] = plus(even[1], first);
-  x[2] = minusJ(even[2], odd[2]);
-  x[3] = minus(even[3], third);
-  x[4] = minus(even[0], odd[0]);
-  x[5] = minus(even[1], first);
-  x[6] = plusJ(even[2], odd[2]);
-  x[7] = plus(even[3], third);
+template <int kRadix>
+HWY_INLINE void transform(C (&x)[kRadix]) {
+  C y[kRadix];
+  if constexpr (kRadix == 3) {
+    C sum, gap;
+    butterfly(x[1], x[2], kNoTurn, sum, gap);
+    y[0] = plus(x[0], sum);
+    butterfly(plus(x[0], scaled(sum, splat(-0.5F))), scaled(gap, splat(std::numbers::sqrt3_v<float> / 2)), kQuarterTurn,
+              y[1], y[2]);
+  } else {
+    dft<float, kRadix>(x, y);
+  }
+  MDSDF_UNROLL
+  for (int r = 0; r < kRadix; ++r) x[r] = y[r];
 }
 
 /// One pass over blocks of `block` points, with the twiddles after the butterflies going out and before them going
@@ -89,16 +62,16 @@ void pass(const Plan& plan, int64_t block, float* strip) {
   const Complex64* roots = plan.roots.data();
   for (int64_t j = 0; j < span; ++j) {
     C twiddle[kRadix], x[kRadix];
-#pragma GCC unroll 4
+    MDSDF_UNROLL
     for (int r = 1; r < kRadix; ++r) twiddle[r] = spread(roots[j * r * blocks]);
     float* at = strip + j * kPoint;
     for (int64_t b = 0; b < blocks; ++b, at += block * kPoint) {
-#pragma GCC unroll 4
+      MDSDF_UNROLL
       for (int r = 0; r < kRadix; ++r)
-        x[r] = kBack && r > 0 ? times(load(at + r * gap), twiddle[r]) : load(at + r * gap);
-      butterfly(x);
-#pragma GCC unroll 4
-      for (int r = 0; r < kRadix; ++r) store(!kBack && r > 0 ? times(x[r], twiddle[r]) : x[r], at + r * gap);
+        x[r] = kBack && r > 0 ? times(loadPoint(at + r * gap), twiddle[r]) : loadPoint(at + r * gap);
+      transform(x);
+      MDSDF_UNROLL
+      for (int r = 0; r < kRadix; ++r) storePoint(!kBack && r > 0 ? times(x[r], twiddle[r]) : x[r], at + r * gap);
     }
   }
 }
@@ -121,19 +94,19 @@ void middlePassesBack(const Plan& plan, float* strip) {
 
 /// The last pass out or the first pass back. With a spectrum it is both, with the product between them.
 template <int kRadix>
-void innerPassOf(int64_t length, float* strip, const float* spectrum) {
+HWY_FLATTEN void innerPassOf(int64_t length, float* strip, const float* spectrum) {
   for (int64_t at = 0; at < length * kPoint; at += kRadix * kPoint) {
     C x[kRadix];
-#pragma GCC unroll 8
-    for (int r = 0; r < kRadix; ++r) x[r] = load(strip + at + r * kPoint);
-    butterfly(x);
+    MDSDF_UNROLL
+    for (int r = 0; r < kRadix; ++r) x[r] = loadPoint(strip + at + r * kPoint);
+    transform(x);
     if (spectrum != nullptr) {
-#pragma GCC unroll 8
-      for (int r = 0; r < kRadix; ++r) x[r] = exchanged(times(x[r], load(spectrum + at + r * kPoint)));
-      butterfly(x);
+      MDSDF_UNROLL
+      for (int r = 0; r < kRadix; ++r) x[r] = exchanged(times(x[r], loadPoint(spectrum + at + r * kPoint)));
+      transform(x);
     }
-#pragma GCC unroll 8
-    for (int r = 0; r < kRadix; ++r) store(x[r], strip + at + r * kPoint);
+    MDSDF_UNROLL
+    for (int r = 0; r < kRadix; ++r) storePoint(x[r], strip + at + r * kPoint);
   }
 }
 
@@ -147,12 +120,13 @@ HWY_INLINE void passesOut(const Plan& plan, int64_t count, float* strip, const R
   const int64_t span = plan.length / 4, gap = span * kPoint;
   const Complex64* roots = plan.roots.data();
   for (int64_t j = 0; j < span; ++j) {
-    const C x = j < count ? read(j) : zero(), y = j + span < count ? read(j + span) : zero();
-    float* at = strip + j * kPoint;
-    store(plus(x, y), at);
-    store(times(minusJ(x, y), spread(roots[j])), at + gap);
-    store(times(minus(x, y), spread(roots[2 * j])), at + 2 * gap);
-    store(times(plusJ(x, y), spread(roots[3 * j])), at + 3 * gap);
+    const C x = j < count ? read(j) : spread(0), y = j + span < count ? read(j + span) : spread(0);
+    C z[4];
+    butterfly(x, y, kNoTurn, z[0], z[2]);
+    butterfly(x, y, kQuarterTurn, z[1], z[3]);
+    MDSDF_UNROLL
+    for (int r = 0; r < 4; ++r)
+      storePoint(r > 0 ? times(z[r], spread(roots[r * j])) : z[r], strip + j * kPoint + r * gap);
   }
   middlePassesOut(plan, strip);
 }
@@ -165,9 +139,10 @@ HWY_INLINE void passesBack(const Plan& plan, int64_t count, float* strip, const 
   const Complex64* roots = plan.roots.data();
   for (int64_t j = 0; j < std::min(span, count); ++j) {
     const float* at = strip + j * kPoint;
-    C x[4] = {load(at), times(load(at + gap), spread(roots[j])), times(load(at + 2 * gap), spread(roots[2 * j])),
-              times(load(at + 3 * gap), spread(roots[3 * j]))};
-    butterfly(x);
+    C x[4] = {loadPoint(at), times(loadPoint(at + gap), spread(roots[j])),
+              times(loadPoint(at + 2 * gap), spread(roots[2 * j])),
+              times(loadPoint(at + 3 * gap), spread(roots[3 * j]))};
+    transform(x);
     write(j, x[0]);
     if (j + span < count) write(j + span, x[1]);
   }
@@ -181,16 +156,16 @@ class Turned {
 
   void put(const float* strip, int64_t col) const {
     for (int64_t part = 0; part < 2; ++part)
-      transpose(strip + part * kLanes, kPoint * kBytes, at(col, part * length_), pitch_ * kBytes, length_, kLanes,
+      transpose(strip + part * kWidth, kPoint * kBytes, at(col, part * length_), pitch_ * kBytes, length_, kWidth,
                 kBytes);
   }
   void get(float* strip, int64_t col) const {
     for (int64_t part = 0; part < 2; ++part)
-      transpose(at(col, part * length_), pitch_ * kBytes, strip + part * kLanes, kPoint * kBytes, kLanes, length_,
+      transpose(at(col, part * length_), pitch_ * kBytes, strip + part * kWidth, kPoint * kBytes, kWidth, length_,
                 kBytes);
   }
-  HWY_INLINE C read(int64_t col, int64_t frequency) const { return load(at(col, frequency), length_); }
-  HWY_INLINE void write(int64_t col, int64_t frequency, C x) const { store(x, at(col, frequency), length_); }
+  HWY_INLINE C read(int64_t col, int64_t frequency) const { return loadPoint(at(col, frequency), length_); }
+  HWY_INLINE void write(int64_t col, int64_t frequency, C x) const { storePoint(x, at(col, frequency), length_); }
 
  private:
   static constexpr int64_t kBytes = sizeof(float);
@@ -203,7 +178,7 @@ class Turned {
 /// Transforms a strip whose first `count` points are set, as a sequence that is even and otherwise zero.
 void transformEven(const Plan& plan, int64_t count, float* strip) {
   std::memset(strip + count * kPoint, 0, (plan.length - count) * kPoint * sizeof(float));
-  for (int64_t i = 1; i < count; ++i) store(load(strip + i * kPoint), strip + (plan.length - i) * kPoint);
+  for (int64_t i = 1; i < count; ++i) storePoint(loadPoint(strip + i * kPoint), strip + (plan.length - i) * kPoint);
   pass<4, false>(plan, plan.length, strip);
   middlePassesOut(plan, strip);
   innerPass(plan, strip);
@@ -216,18 +191,18 @@ void findSpectrum(const Toeplitz& matrix, const Complex64* coupling, float* spec
   const Turned turned(down.length, Toeplitz::pitch(matrix.cols), scratch);
   float* strip = scratch.take<float>(down.length * kPoint);
   const auto points = static_cast<float>(down.length * across.length);
-  for (int64_t col = 0; col < matrix.cols; col += kLanes) {
+  for (int64_t col = 0; col < matrix.cols; col += kWidth) {
     for (int64_t row = 0; row < matrix.rows; ++row)
-      for (int64_t lane = 0; lane < kLanes; ++lane) {
+      for (int64_t lane = 0; lane < kWidth; ++lane) {
         const Complex64 entry = col + lane < matrix.cols ? coupling[row * matrix.cols + col + lane] / points : 0;
         strip[row * kPoint + lane] = entry.real();
-        strip[row * kPoint + kLanes + lane] = entry.imag();
+        strip[row * kPoint + kWidth + lane] = entry.imag();
       }
     transformEven(down, matrix.rows, strip);
     turned.put(strip, col);
   }
-  for (int64_t frequency = 0; frequency < down.length; frequency += kLanes, spectrum += across.length * kPoint) {
-    for (int64_t col = 0; col < matrix.cols; ++col) store(turned.read(col, frequency), spectrum + col * kPoint);
+  for (int64_t frequency = 0; frequency < down.length; frequency += kWidth, spectrum += across.length * kPoint) {
+    for (int64_t col = 0; col < matrix.cols; ++col) storePoint(turned.read(col, frequency), spectrum + col * kPoint);
     transformEven(across, matrix.cols, spectrum);
   }
 }
@@ -238,23 +213,23 @@ void addToeplitzProduct(const Toeplitz& matrix, const float* spectrum, const flo
   const int64_t pitch = Toeplitz::pitch(matrix.cols), grid = matrix.rows * pitch;
   const Turned turned(down.length, pitch, scratch);
   float* strip = scratch.take<float>(std::max(down.length, across.length) * kPoint);
-  for (int64_t col = 0; col < pitch; col += kLanes) {
+  for (int64_t col = 0; col < pitch; col += kWidth) {
     passesOut(down, matrix.rows, strip, [=](int64_t row) HWY_ATTR {
-      return times(load(x + row * pitch + col, grid), hn::Load(d, weights + row * pitch + col));
+      return scaled(loadPoint(x + row * pitch + col, grid), load(weights + row * pitch + col));
     });
     innerPass(down, strip);
     turned.put(strip, col);
   }
-  for (int64_t frequency = 0; frequency < down.length; frequency += kLanes, spectrum += across.length * kPoint) {
+  for (int64_t frequency = 0; frequency < down.length; frequency += kWidth, spectrum += across.length * kPoint) {
     passesOut(across, matrix.cols, strip, [=](int64_t col) HWY_ATTR { return turned.read(col, frequency); });
     innerPass(across, strip, spectrum);
     passesBack(across, matrix.cols, strip, [=](int64_t col, C y) HWY_ATTR { turned.write(col, frequency, y); });
   }
-  for (int64_t col = 0; col < pitch; col += kLanes) {
+  for (int64_t col = 0; col < pitch; col += kWidth) {
     turned.get(strip, col);
     innerPass(down, strip);
     passesBack(down, matrix.rows, strip, [=](int64_t row, C y) HWY_ATTR {
-      store(plus(load(x + row * pitch + col, grid), exchanged(y)), out + row * pitch + col, grid);
+      storePoint(plus(loadPoint(x + row * pitch + col, grid), exchanged(y)), out + row * pitch + col, grid);
     });
   }
 }

@@ -3,50 +3,49 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/vectors.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "kernels/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace mdsdf::kernels::vectors::HWY_NAMESPACE {
+namespace mdsdf::kernels::HWY_NAMESPACE {
 namespace {
-namespace hn = hwy::HWY_NAMESPACE;
 
-using D = hn::ScalableTag<float>;
-using V = hn::Vec<D>;
-constexpr D d;
-constexpr int64_t kLanes = hn::MaxLanes(d);
+using V = Vector<float>;
+constexpr int64_t kWidth = kLanes<float>;
 
 struct Whole {
   int64_t at;
-  HWY_INLINE V load(const float* x) const { return hn::LoadU(d, x + at); }
-  HWY_INLINE void store(V value, float* x) const { hn::StoreU(value, d, x + at); }
+  HWY_INLINE V load(const float* x) const { return HWY_NAMESPACE::load(x + at); }
+  HWY_INLINE void store(V value, float* x) const { HWY_NAMESPACE::store(value, x + at); }
 };
 
 /// The last `count` floats; the other lanes load as zeros.
 struct Tail {
   int64_t at, count;
-  HWY_INLINE V load(const float* x) const { return hn::IfThenElseZero(hn::FirstN(d, count), hn::LoadU(d, x + at)); }
-  HWY_INLINE void store(V value, float* x) const { hn::BlendedStore(value, hn::FirstN(d, count), d, x + at); }
+  HWY_INLINE V load(const float* x) const {
+    return hn::IfThenElseZero(hn::FirstN(kTag<float>, count), HWY_NAMESPACE::load(x + at));
+  }
+  HWY_INLINE void store(V value, float* x) const { storeUpTo(value, x + at, count); }
 };
 
 /// Calls `step(piece, way)` along the vector. Sums keep `kWays` chains apart, so as not to wait for each other.
 template <int kWays = 1, typename Step>
 HWY_INLINE void along(int64_t n, const Step& step) {
   int64_t at = 0;
-  for (; at + kWays * kLanes <= n; at += kWays * kLanes) {
-#pragma GCC unroll 4
-    for (int way = 0; way < kWays; ++way) step(Whole{at + way * kLanes}, way);
+  for (; at + kWays * kWidth <= n; at += kWays * kWidth) {
+    MDSDF_UNROLL
+    for (int way = 0; way < kWays; ++way) step(Whole{at + way * kWidth}, way);
   }
-  for (; at < n; at += kLanes) step(Tail{at, std::min(kLanes, n - at)}, 0);
+  for (; at < n; at += kWidth) step(Tail{at, std::min(kWidth, n - at)}, 0);
 }
 
-HWY_INLINE float total(V sums) { return hn::GetLane(hn::SumOfLanes(d, sums)); }
+HWY_INLINE float total(V sums) { return hn::GetLane(hn::SumOfLanes(kTag<float>, sums)); }
 
 }  // namespace
 
 void combineLoop(float a, const float* x, float b, const float* y, float* out, int64_t n) {
-  along(n, [=](auto piece, int) HWY_ATTR {
-    piece.store(hn::MulAdd(hn::Set(d, a), piece.load(x), hn::Mul(hn::Set(d, b), piece.load(y))), out);
-  });
+  along(n, [=](auto piece, int)
+               HWY_ATTR { piece.store(hn::MulAdd(splat(a), piece.load(x), hn::Mul(splat(b), piece.load(y))), out); });
 }
 
 void multiplyLoop(const float* x, const float* y, float* out, int64_t n) {
@@ -56,7 +55,7 @@ void multiplyLoop(const float* x, const float* y, float* out, int64_t n) {
 void divideLoop(const float* x, const float* y, float* out, int64_t n) {
   along(n, [=](auto piece, int) HWY_ATTR {
     const V divisor = piece.load(y);
-    piece.store(hn::IfThenZeroElse(hn::Eq(divisor, hn::Zero(d)), hn::Div(piece.load(x), divisor)), out);
+    piece.store(hn::IfThenZeroElse(hn::Eq(divisor, splat(0.0F)), hn::Div(piece.load(x), divisor)), out);
   });
 }
 
@@ -70,18 +69,18 @@ void addSquaresLoop(const float* x, float* sum, int64_t n) {
 void inverseMagnitudeLoop(float scale, const float* x, float floor, float* out, int64_t n) {
   along(n, [=](auto piece, int) HWY_ATTR {
     const V value = piece.load(x);
-    piece.store(hn::Div(hn::Set(d, scale), hn::Sqrt(hn::MulAdd(value, value, hn::Set(d, floor)))), out);
+    piece.store(hn::Div(splat(scale), hn::Sqrt(hn::MulAdd(value, value, splat(floor)))), out);
   });
 }
 
 float dotLoop(const float* x, const float* y, int64_t n) {
-  V sum[4] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
+  V sum[4] = {splat(0.0F), splat(0.0F), splat(0.0F), splat(0.0F)};
   along<4>(n, [&](auto piece, int way) HWY_ATTR { sum[way] = hn::MulAdd(piece.load(x), piece.load(y), sum[way]); });
   return total(hn::Add(hn::Add(sum[0], sum[1]), hn::Add(sum[2], sum[3])));
 }
 
 Complex64 splitDotLoop(const float* x, const float* y, int64_t n) {
-  V re[2] = {hn::Zero(d), hn::Zero(d)}, im[2] = {hn::Zero(d), hn::Zero(d)};
+  V re[2] = {splat(0.0F), splat(0.0F)}, im[2] = {splat(0.0F), splat(0.0F)};
   along(n, [&](auto piece, int) HWY_ATTR {
     const V xRe = piece.load(x), xIm = piece.load(x + n), yRe = piece.load(y), yIm = piece.load(y + n);
     re[0] = hn::MulAdd(xRe, yRe, re[0]);
@@ -93,7 +92,7 @@ Complex64 splitDotLoop(const float* x, const float* y, int64_t n) {
 }
 
 void splitAddLoop(Complex64 a, const float* x, float* sum, int64_t n) {
-  const V aRe = hn::Set(d, a.real()), aIm = hn::Set(d, a.imag());
+  const V aRe = splat(a.real()), aIm = splat(a.imag());
   along(n, [&](auto piece, int) HWY_ATTR {
     const V re = piece.load(x), im = piece.load(x + n);
     piece.store(hn::NegMulAdd(aIm, im, hn::MulAdd(aRe, re, piece.load(sum))), sum);
@@ -101,11 +100,11 @@ void splitAddLoop(Complex64 a, const float* x, float* sum, int64_t n) {
   });
 }
 
-}  // namespace mdsdf::kernels::vectors::HWY_NAMESPACE
+}  // namespace mdsdf::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace mdsdf::kernels::vectors {
+namespace mdsdf::kernels {
 
 HWY_EXPORT(combineLoop);
 HWY_EXPORT(multiplyLoop);
@@ -116,20 +115,26 @@ HWY_EXPORT(dotLoop);
 HWY_EXPORT(splitDotLoop);
 HWY_EXPORT(splitAddLoop);
 
-void combine(float a, const float* x, float b, const float* y, float* out, int64_t n) {
+void vectors::combine(float a, const float* x, float b, const float* y, float* out, int64_t n) {
   HWY_DYNAMIC_DISPATCH(combineLoop)(a, x, b, y, out, n);
 }
-void multiply(const float* x, const float* y, float* out, int64_t n) {
+void vectors::multiply(const float* x, const float* y, float* out, int64_t n) {
   HWY_DYNAMIC_DISPATCH(multiplyLoop)(x, y, out, n);
 }
-void divide(const float* x, const float* y, float* out, int64_t n) { HWY_DYNAMIC_DISPATCH(divideLoop)(x, y, out, n); }
-void addSquares(const float* x, float* sum, int64_t n) { HWY_DYNAMIC_DISPATCH(addSquaresLoop)(x, sum, n); }
-void inverseMagnitude(float scale, const float* x, float floor, float* out, int64_t n) {
+void vectors::divide(const float* x, const float* y, float* out, int64_t n) {
+  HWY_DYNAMIC_DISPATCH(divideLoop)(x, y, out, n);
+}
+void vectors::addSquares(const float* x, float* sum, int64_t n) { HWY_DYNAMIC_DISPATCH(addSquaresLoop)(x, sum, n); }
+void vectors::inverseMagnitude(float scale, const float* x, float floor, float* out, int64_t n) {
   HWY_DYNAMIC_DISPATCH(inverseMagnitudeLoop)(scale, x, floor, out, n);
 }
-float dot(const float* x, const float* y, int64_t n) { return HWY_DYNAMIC_DISPATCH(dotLoop)(x, y, n); }
-Complex64 splitDot(const float* x, const float* y, int64_t n) { return HWY_DYNAMIC_DISPATCH(splitDotLoop)(x, y, n); }
-void splitAdd(Complex64 a, const float* x, float* sum, int64_t n) { HWY_DYNAMIC_DISPATCH(splitAddLoop)(a, x, sum, n); }
+float vectors::dot(const float* x, const float* y, int64_t n) { return HWY_DYNAMIC_DISPATCH(dotLoop)(x, y, n); }
+Complex64 vectors::splitDot(const float* x, const float* y, int64_t n) {
+  return HWY_DYNAMIC_DISPATCH(splitDotLoop)(x, y, n);
+}
+void vectors::splitAdd(Complex64 a, const float* x, float* sum, int64_t n) {
+  HWY_DYNAMIC_DISPATCH(splitAddLoop)(a, x, sum, n);
+}
 
-}  // namespace mdsdf::kernels::vectors
+}  // namespace mdsdf::kernels
 #endif

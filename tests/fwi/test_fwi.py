@@ -107,7 +107,8 @@ def test_forward_equals_a_direct_solve(mdsdf, rng, shape):
 @pytest.mark.parametrize("survey", [Survey(sources=1, receivers=1, frequencies=1), Survey(fmin=0.01, fmax=0.5),
                                     Survey(fmin=40, fmax=10), Survey(spread=1e5)])
 def test_forward_with_unusual_surveys(mdsdf, survey):
-    assert error(forward(mdsdf, bodies(8, 12), survey), survey.data(bodies(8, 12))) < 3e-5
+    chi = abs(bodies(8, 12))
+    assert error(forward(mdsdf, chi, survey), survey.data(chi)) < 3e-5
 
 
 def test_strong_scattering_converges(mdsdf):
@@ -188,7 +189,7 @@ def test_default_inversion_finds_the_temple(mdsdf):
 
 
 def printed_error(done):
-    return float(re.search(r"model error\D*([\d.e-]+)", done.stdout)[1])
+    return float(re.search(r"model error.*\s+(\S+)", done.stdout)[1])
 
 
 def test_layers_are_inverted_independently(mdsdf):
@@ -221,7 +222,7 @@ def test_a_bad_param_is_named(mdsdf, graph, name, value):
     ("forward", np.ones((4, 4, 2)), 2, "2 planes"),
     ("forward", np.ones((4, 4), complex), 2, "must be real"),
     ("forward", np.array([[0, 0], [0, np.inf]]), 2, "row 1, col 1"),
-    ("forward", np.random.default_rng(1).uniform(-3e4, 3e4, (24, 32)), 1, "does not converge")])
+    ("forward", np.random.default_rng(1).uniform(-3e4, 3e4, (32, 64)), 1, "does not converge")])
 def test_bad_files_leave_no_output(mdsdf, graph, array, status, words):
     np.save(mdsdf.folder / "bad.npy", array)
     assert words in run(mdsdf, graph, status=status, **{"data" if graph == "invert" else "model": "bad.npy"}).stderr
