@@ -33,9 +33,10 @@ def products(bench: Bench, name: str, symmetric: bool) -> None:
     q = p if symmetric else ground.incident
     bench.save(chi=np.broadcast_to(TEMPLE[..., None], (frames, ROWS, COLS, 1)),
                **{key: field.reshape(-1, ROWS, COLS).transpose(1, 2, 0) for key, field in [("p", p), ("q", q)]})
-    stars: dict[str, object] = {
+    settings: dict[str, object] = dict(survey(20, 15))
+    stars: dict[str, dict[str, object]] = {
         "chi": {"type": "ReadArray", "path": "chi.npy"}, "save": {"type": "WriteArray", "path": "cost.npy"},
-        "forward": {"type": "FwiForward", **survey(20, 15)}, "cost": {"type": "FwiCost", **survey(20, 15)}}
+        "forward": {"type": "FwiForward", **settings}, "cost": {"type": "FwiCost", **settings}}
     arcs, second = ["chi -> forward.chi -> cost.residual -> save"], "p" if symmetric else "q"
     for field in sorted({"p", second}):
         stars[f"read_{field}"] = {"type": "ReadArray", "path": f"{field}.npy"}

@@ -31,16 +31,19 @@ class Solvers : public testing::TestWithParam<int64_t> {
     const Array gram(kComplex64, pairs), forms(kFloat32, cells);
     weightedGram(a, b, weights.view(), 2, gram.view(), scratch);
     bilinearForms(a, b, matrix.view(), 3, forms.view(), scratch);
+    std::vector<double> wantedForms(forms.size());
     forEachIndex({{}, pairs}, [&](const Index& pair) {
+      Complex128 wanted = 0;
       forEachIndex({{}, cells}, [&](const Index& cell) {
-        const Complex64 product =
-            *a.at<Complex64>(with(cell, Plane, pair[Row])) * *b.at<Complex64>(with(cell, Plane, pair[Col]));
-        *gram.view().at<Complex64>(pair) -= 2 * *weights.view().at<float>(cell) * product;
-        *forms.view().at<float>(cell) -= 3 * (std::conj(*matrix.view().at<Complex64>(pair)) * product).real();
+        const Complex128 product = valueAt(a, with(cell, Plane, pair[Row])) * valueAt(b, with(cell, Plane, pair[Col]));
+        wanted += 2.0 * valueAt(weights.view(), cell) * product;
+        wantedForms[cell[Row] * cells[Col] + cell[Col]] +=
+            3 * (std::conj(valueAt(matrix.view(), pair)) * product).real();
       });
+      EXPECT_LT(std::abs(valueAt(gram.view(), pair) - wanted), 1e-4) << toText(pairs);
     });
-    for (int64_t i = 0; i < gram.size(); ++i) ASSERT_LT(std::abs(gram.data<Complex64>()[i]), 1e-4) << toText(pairs);
-    for (int64_t i = 0; i < forms.size(); ++i) ASSERT_LT(std::abs(forms.data<float>()[i]), 1e-4) << toText(pairs);
+    for (int64_t i = 0; i < forms.size(); ++i)
+      ASSERT_NEAR(forms.data<float>()[i], wantedForms[i], 1e-4) << toText(pairs);
   }
 
   std::mt19937 random{1};
