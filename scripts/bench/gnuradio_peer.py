@@ -11,6 +11,7 @@ from bench import workload_graphs as graphs
 from bench.harness import Array, Peer
 
 BUFFER_ITEMS = 1 << 16
+gr.logging().set_default_level(gr.log_levels.err)
 
 
 def flow(samples: Array, make_chain: Callable[[], list[Any]], width: int = 1) -> Peer:
@@ -44,10 +45,9 @@ def long_fir(samples: Array) -> dict[str, Peer]:
 
 
 def resample(samples: Array) -> Peer:
-    # The taps of resample_poly, behind zeros that make their delay a whole number of output samples.
-    taps = np.r_[np.zeros(17), 160 * scipy.signal.firwin(3201, 1 / 160, window=("kaiser", 5.0))].tolist()
-    work = flow(samples, lambda: [filters.rational_resampler_fff(160, 147, taps)])
-    return lambda: work()[11:]
+    # The taps of resample_poly. The block keeps no history, so half a filter of zeros lines its output up.
+    taps = (160 * scipy.signal.firwin(3201, 1 / 160, window=("kaiser", 5.0))).tolist()
+    return flow(np.pad(samples, (10, 0)), lambda: [filters.rational_resampler_fff(160, 147, taps)])
 
 
 def iir(samples: Array) -> Peer:

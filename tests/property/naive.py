@@ -130,10 +130,10 @@ class Evaluator:
             extents[name] = counts * star.produced
         return extents
 
-    def written(self, arc, position, border):
+    def written(self, arc, position, borders):
         """The writer's position behind a reader's, or else the value that stands there."""
         extent = self.extents[arc["from"]]
-        position = [fold(p, e, border) for p, e in zip(position, extent)]
+        position = list(map(fold, position, extent, borders))
         if None in position:
             return 0.0
         source = np.subtract(position, padded(arc.get("delay", []), 0))
@@ -145,7 +145,8 @@ class Evaluator:
     def window(self, name, index, arc):
         star = self.stars[name]
         first, shape = index * star.consumed - star.before, star.before + star.consumed + star.after
-        return shape, [self.written(arc, first + at, star.border) for at in positions(shape)]
+        borders = [star.border if margin else "zero" for margin in star.before + star.after]
+        return shape, [self.written(arc, first + at, borders) for at in positions(shape)]
 
     def token(self, name, position):
         index, within = np.divmod(position, self.stars[name].produced)
