@@ -3,8 +3,8 @@ description: >
   turns the three around the Fork into one ring of four tokens, which leaves 304 KB. The times are invented.
 params:
   bytes: 38000
+  result: $bytes
   room: 2
-  bandwidth: 9500
 stars:
   a1: {type: Actor, time: 4}
   a2: {type: Fork}
@@ -15,9 +15,9 @@ arcs:
   - {from: a1, to: a2, produce: 1, bytes: $bytes, capacity: $room}
   - {from: a2, to: a3, consume: 1, capacity: $room}
   - {from: a2, to: a4, consume: 1, capacity: $room}
-  - {from: a3, to: a5, produce: 1, consume: 1, bytes: $bytes, capacity: $room}
-  - {from: a4, to: a5, produce: 1, consume: 1, bytes: $bytes, capacity: $room}
+  - {from: a3, to: a5, produce: 1, consume: 1, bytes: $result, capacity: $room}
+  - {from: a4, to: a5, produce: 1, consume: 1, bytes: $result, capacity: $room}
 platform:
   cores:
     - {type: core, count: 3, scratchpad: 128 * 1024}
-  bandwidth: {scratchpad: 19000, global: $bandwidth}
+  bandwidth: {scratchpad: 19000, global: 9500}

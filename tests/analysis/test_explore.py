@@ -177,11 +177,11 @@ def test_the_papers_multicast(mdsdf):
 
 
 def test_sharing_is_slower_where_the_ring_fits_no_scratchpad(mdsdf):
-    """The ring is written once and read twice, for 10 ticks each, in the one global memory."""
-    found = explore(mdsdf, mdsdf.project / "graphs" / "analysis" / "multicast.yaml", "--set", "bandwidth=3800")
-    assert min(triples(found["started_from"]["shared"]))[0] == 30
+    """The ring is written once and read twice, for 4 ticks each, in the one global memory."""
+    found = explore(mdsdf, mdsdf.project / "graphs" / "analysis" / "multicast.yaml", "--set", "result=1000")
+    assert min(triples(found["started_from"]["shared"]))[0] == 12
     period, size, _ = min(triples(found))
-    assert period < 30 and size == 380000
+    assert period < 12 and size == 2 * (3 * 38000 + 2 * 1000)
 
 
 def test_time_limit(mdsdf):
