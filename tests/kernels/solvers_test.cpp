@@ -34,13 +34,16 @@ class Solvers : public testing::TestWithParam<int64_t> {
     std::vector<double> wantedForms(forms.size());
     forEachIndex({{}, pairs}, [&](const Index& pair) {
       Complex128 wanted = 0;
+      double magnitudes = 0;  // Rounding goes by the terms, however they cancel.
       forEachIndex({{}, cells}, [&](const Index& cell) {
         const Complex128 product = valueAt(a, with(cell, Plane, pair[Row])) * valueAt(b, with(cell, Plane, pair[Col]));
-        wanted += 2.0 * valueAt(weights.view(), cell) * product;
+        const Complex128 term = 2.0 * valueAt(weights.view(), cell) * product;
+        wanted += term;
+        magnitudes += std::abs(term);
         wantedForms[cell[Row] * cells[Col] + cell[Col]] +=
             3 * (std::conj(valueAt(matrix.view(), pair)) * product).real();
       });
-      EXPECT_LT(std::abs(valueAt(gram.view(), pair) - wanted), 1e-4) << toText(pairs);
+      EXPECT_LT(std::abs(valueAt(gram.view(), pair) - wanted), 2e-6 * magnitudes) << toText(pairs);
     });
     for (int64_t i = 0; i < forms.size(); ++i)
       ASSERT_NEAR(forms.data<float>()[i], wantedForms[i], 1e-4) << toText(pairs);
