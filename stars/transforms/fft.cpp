@@ -54,7 +54,7 @@ const Registration kFft{{
                  {"inverse", SettingKind::Flag, "false", "Takes the inverse transform, which divides by the size."}},
     .example = "{type: FFT, in: [1, 16], out: [1, 128]}",
     .details = "As `numpy.fft.fftn`. The output is `complex64`, or `complex128` from double precision. Any size works; "
-               "powers of two are the fastest.",
+               "those with no prime factor above 7 are the fastest.",
     .make = make<Fft>,
 }};
 

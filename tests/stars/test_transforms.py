@@ -26,7 +26,7 @@ def check_fft(mdsdf, x, block, size, inverse=False, args=()):
 
 @pytest.mark.parametrize("dtype", TYPES)
 def test_fft_of_rows_and_columns(mdsdf, rng, dtype):
-    for i, size in enumerate([1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 4096, 3, 12, 97, 1000]):
+    for i, size in enumerate([1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 4096, 3, 12, 35, 97, 1000, 3360]):
         x = noise(rng, (19, 2 * size), dtype)
         check_fft(mdsdf, x, (1, size), (1, size), inverse=i % 2 == 1)
         check_fft(mdsdf, x.T, (size, 1), (size, 1), inverse=i % 2 == 0)

@@ -1,6 +1,5 @@
 #include "kernels/fft/fft.hpp"
 
-#include <bit>
 #include <cstring>
 
 #include "kernels/convert.hpp"
@@ -12,8 +11,8 @@ namespace {
 
 // Fewer columns than this would leave most lanes idle, so they are transformed as rows.
 constexpr int64_t kLeastColumns = 4;
-// Vectors are numbered in 32 bits.
-constexpr int64_t kMostRadixSize = int64_t{1} << 30;
+// Rows this short come many to a call, and are transformed as columns.
+constexpr int64_t kShortRow = 512;
 
 // The inverse is the conjugate of the forward transform of the conjugate.
 template <typename T>
@@ -95,12 +94,14 @@ class RadixColumns final : public RadixTransform<T> {
 
 template <typename T>
 LineTransformPtr planLines(const LineShape& shape, bool rows, bool inverse) {
-  if (!std::has_single_bit(static_cast<uint64_t>(shape.out)) || shape.out == 1 || shape.out > kMostRadixSize)
-    return rows ? fftwRows(shape, inverse) : transposed(fftwRows(shape, inverse), shape, true);
-  if (!rows) return std::make_unique<RadixColumns<T>>(shape, inverse);
-  if (shape.out >= LineFft<T>::leastSize() * (shape.from.isComplex() ? 1 : 2))
+  const int64_t step = shape.from.isComplex() ? 1 : 2;
+  if (rows && shape.out % step == 0 && LineFft<T>::takes(shape.out / step))
     return std::make_unique<RadixRows<T>>(shape, inverse);
-  return transposed(std::make_unique<RadixColumns<T>>(shape, inverse), shape, false);
+  if (LaneFft<T>::takes(shape.out) && !(rows && shape.out > kShortRow)) {
+    LineTransformPtr columns = std::make_unique<RadixColumns<T>>(shape, inverse);
+    return rows ? transposed(std::move(columns), shape, false) : std::move(columns);
+  }
+  return rows ? fftwRows(shape, inverse) : transposed(fftwRows(shape, inverse), shape, true);
 }
 
 }  // namespace

@@ -57,6 +57,9 @@ typename FftLoops<T>::Pass choosePass(int64_t radix, bool last) {
   switch (radix) {
     case 2: return pass<T, 2, true>;
     case 4: return last ? pass<T, 4, true> : pass<T, 4, false>;
+    case 3: return pass<T, 3, false>;
+    case 5: return pass<T, 5, false>;
+    case 7: return pass<T, 7, false>;
     case 8: return last ? pass<T, 8, true> : pass<T, 8, false>;
     default: return pass<T, 16, true>;
   }
@@ -66,7 +69,8 @@ template <typename T>
 HWY_FLATTEN void joinLanes(Split<const T> from, const int32_t* place, Split<const T> twiddles, int64_t count,
                            Split<T> to) {
   constexpr int kSide = kLanes<T>;
-  for (int64_t first = 0; first < count; first += kSide) {
+  for (int64_t next = 0; next < count; next += kSide) {
+    const int64_t first = std::min(next, count - kSide);
     Vector<T> re[kSide], im[kSide];
     MDSDF_UNROLL
     for (int k = 0; k < kSide; ++k) {

@@ -8,8 +8,13 @@ namespace {
 
 // So many complex vectors stay in the first cache from one pass to the next.
 constexpr int64_t kResidentVectors = 128;
+constexpr int64_t kOddPrimes[] = {3, 5, 7};
+// Vectors are numbered in 32 bits.
+constexpr int64_t kMostVectors = int64_t{1} << 30;
 
 int64_t nextRadix(int64_t span) {
+  for (const int64_t prime : kOddPrimes)
+    if (span % prime == 0) return prime;
   if (span <= 16) return span;
   return std::countr_zero(static_cast<uint64_t>(span)) % 3 == 2 ? 4 : 8;
 }
@@ -25,6 +30,14 @@ RootsOfUnity::RootsOfUnity(int64_t n) : fineBits_(static_cast<int>(std::bit_widt
 
 std::complex<double> RootsOfUnity::operator()(int64_t k) const {
   return static_cast<std::complex<double>>(coarse_[k >> fineBits_] * fine_[k & (fine_.size() - 1)]);
+}
+
+template <typename T>
+bool LaneFft<T>::takes(int64_t size) {
+  if (size < 2 || size > kMostVectors) return false;
+  for (const int64_t prime : kOddPrimes)
+    while (size % prime == 0) size /= prime;
+  return std::has_single_bit(static_cast<uint64_t>(size));
 }
 
 template <typename T>
@@ -44,14 +57,14 @@ void LaneFft<T>::run(size_t level, Split<const T> from, Split<T> to, int64_t cou
   const Pass& pass = passes_[level];
   pass.loop(from, to, count, pass.span, pass.twiddles.data());
   if (level + 1 == passes_.size()) return;
-  const int64_t part = std::clamp(kResidentVectors, passes_[level + 1].span, count);
+  const int64_t part = count <= kResidentVectors ? count : passes_[level + 1].span;
   for (int64_t at = 0; at < count * lanes_; at += part * lanes_) run(level + 1, to + at, to + at, part);
 }
 
 template <typename T>
-int64_t LineFft<T>::leastSize() {
+bool LineFft<T>::takes(int64_t size) {
   const int64_t lanes = fftLoops<T>().lanes;
-  return std::max<int64_t>(lanes * lanes, 16);
+  return size % lanes == 0 && size >= lanes * lanes && LaneFft<T>::takes(size / lanes);
 }
 
 template <typename T>

@@ -1,4 +1,4 @@
-// Forward transforms whose size is a power of two, on split complex numbers.
+// Forward transforms whose size has no prime factor above 7, on split complex numbers.
 #pragma once
 
 #include <vector>
@@ -41,6 +41,7 @@ class SplitArray {
 template <typename T>
 class LaneFft {
  public:
+  static bool takes(int64_t size);
   explicit LaneFft(int64_t size);
 
   /// `from` may be `to`. The kth vector of the result is at `places()[k]`.
@@ -64,7 +65,7 @@ class LaneFft {
 template <typename T>
 class LineFft {
  public:
-  static int64_t leastSize();
+  static bool takes(int64_t size);
   explicit LineFft(int64_t size);
 
   /// `from` may be either of the others.

@@ -12,7 +12,7 @@ namespace {
 // In cycles for each complex vector: one halving within a transform, and one product of spectra.
 constexpr double kLevelCost = 1.7, kProductCost = 2.4;
 // Transforms up to this size stay in the first cache, and are the fastest for any short filter.
-constexpr int64_t kCachedSize = 1024;
+constexpr int64_t kCachedSize = 1024, kLeastSize = 64;
 // So many rows of outputs share each load of the filter's spectra.
 constexpr int64_t kRowsAtOnce = 4;
 
@@ -62,8 +62,8 @@ class OverlapSave final : public StripFilter<T> {
       : direct_(std::move(direct)), directCost_(directCost), taps_(stencil.rows), reach_(stencil.reach()) {
     const auto least = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(reach_ + reach_ / 8 + 1)));
     const int64_t most = std::max(kCachedSize, least * (least > 64 * kCachedSize ? 2 : 4));
-    for (int64_t size = std::max(least, LineFft<T>::leastSize()); size <= most; size *= 2)
-      segmenters_.emplace_back(stencil, size);
+    for (int64_t size = std::max(least, kLeastSize); size <= most; size *= 2)
+      if (LineFft<T>::takes(size)) segmenters_.emplace_back(stencil, size);
   }
 
   void apply(const Strip<T>& strip, Scratch& scratch) const override {
