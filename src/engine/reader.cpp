@@ -1,7 +1,7 @@
 #include "engine/reader.hpp"
 
-#include "kernels/convert.hpp"
 #include "kernels/copy.hpp"
+#include "model/types.hpp"
 
 namespace mdsdf {
 
@@ -18,10 +18,7 @@ Reader::Reader(const Model& model, const Link& link, const Buffer& buffer)
     const Index hold{1, 1, 1, hop.hold};
     const Box space{{}, with(link.extent, model.time, kMaxCount)};
     plain_ = Box{plain_.lo * hold, plain_.hi * hold}.shifted(hop.delay).clipped(space);
-    // An initial value is first a token of the arc, and so is rounded to fixed point if that is the arc's type.
-    const bool isRounded = stored.isFixed() && !hop.initial.empty() && !hop.initial.type().isComplex();
-    const Array initial = isRounded ? kernels::converted(hop.initial.view(), stored) : hop.initial;
-    initials_.push_back(initial.empty() ? initial : kernels::converted(initial.view(), type_));
+    initials_.push_back(initialTokens(hop.initial, stored, type_));
   }
   plain_ = plain_.clipped({{}, link.extent});
 

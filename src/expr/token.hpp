@@ -35,6 +35,8 @@ struct Token {
   static Token of(Complex128 number);
   /// Any token of `type`.
   static Token of(Type type, lanes::Parts parts);
+  /// A new input of `code`.
+  static Token load(lanes::Code& code, Type type) { return of(type, loadToken(code, type)); }
 };
 
 }  // namespace mdsdf::expr

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <deque>
 
+#include "kernels/convert.hpp"
+
 namespace mdsdf {
 namespace {
 
@@ -117,6 +119,13 @@ Type offeredType(const Graph::Arc& arc, Type written) {
     if (fits) return written;
   }
   return promote(written, needed);
+}
+
+Array initialTokens(const Array& initial, Type written, Type read) {
+  if (initial.empty()) return initial;
+  // An initial value is first a token of the arc, and so is rounded to fixed point if that is the arc's type.
+  const bool isRounded = written.isFixed() && !initial.type().isComplex();
+  return kernels::converted((isRounded ? kernels::converted(initial.view(), written) : initial).view(), read);
 }
 
 std::vector<Signature> inferTypes(const Graph& graph, const Topology& topology) {

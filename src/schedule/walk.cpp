@@ -1,5 +1,7 @@
 #include "schedule/walk.hpp"
 
+#include "model/fuse.hpp"
+
 namespace mdsdf {
 
 Walker::Walker(const Model& model, bool endless) {
@@ -107,7 +109,8 @@ class Lister final : public Walker {
 
  private:
   void fire(int node, const Box& firings) override {
-    for (const int instance : model_.nodes[node].fused) visit_(instance, firings, inPrologue_);
+    if (const auto* fused = dynamic_cast<const FusedStar*>(model_.nodes[node].star.get()))
+      return fused->unfold(firings, [&](int instance, const Box& own) { visit_(instance, own, inPrologue_); });
     visit_(model_.nodes[node].instance, firings, inPrologue_);
   }
 

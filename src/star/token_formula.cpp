@@ -22,7 +22,7 @@ class PointwiseFiring final : public Firing {
 
 std::vector<Token> loadAll(lanes::Code& code, std::span<const Type> types) {
   std::vector<Token> tokens;
-  for (const Type type : types) tokens.push_back(Token::of(type, loadToken(code, type)));
+  for (const Type type : types) tokens.push_back(Token::load(code, type));
   return tokens;
 }
 

@@ -1,5 +1,6 @@
 // Stars that make a block smaller or larger.
 #include "blocks/blocks.hpp"
+#include "star/token_formula.hpp"
 
 namespace mdsdf {
 namespace {
@@ -33,7 +34,7 @@ class Resize : public BlockStar {
   Location where_;
 };
 
-class Crop final : public Resize {
+class Crop final : public Resize, public TokenFormula {
  public:
   explicit Crop(const Settings& settings) : Resize(settings) {}
 
@@ -49,6 +50,7 @@ class Crop final : public Resize {
   void move(const Call& call, const Blocks& from, const Blocks& to) const override {
     copyBlocks(call, out(), from.from(offset_), to);
   }
+  expr::Token token(Firing& firing, const Index& at) const override { return firing.input(0, at + offset_); }
 };
 
 class Pad final : public Resize {

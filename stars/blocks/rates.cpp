@@ -1,11 +1,12 @@
 // Stars that drop, add or repeat tokens.
 #include "blocks/blocks.hpp"
 #include "kernels/copy.hpp"
+#include "star/token_formula.hpp"
 
 namespace mdsdf {
 namespace {
 
-class Repeat : public BlockStar {
+class Repeat : public BlockStar, public TokenFormula {
  public:
   explicit Repeat(const Settings& settings) : Repeat(settings["out"].shape()) {}
 
@@ -16,6 +17,7 @@ class Repeat : public BlockStar {
   void move(const Call& call, const Blocks& from, const Blocks& to) const override {
     copyBlocks(call, out(), from.paced({}), to);
   }
+  expr::Token token(Firing& firing, const Index&) const override { return firing.input(0, {}); }
 };
 
 class Fork final : public Repeat {
@@ -23,7 +25,7 @@ class Fork final : public Repeat {
   explicit Fork(const Settings&) : Repeat(kUnit) {}
 };
 
-class Downsample final : public BlockStar {
+class Downsample final : public BlockStar, public TokenFormula {
  public:
   explicit Downsample(const Settings& settings) : BlockStar(settings.input("in"), kUnit) {}
 
@@ -31,9 +33,10 @@ class Downsample final : public BlockStar {
   void move(const Call& call, const Blocks& from, const Blocks& to) const override {
     copyBlocks(call, kUnit, from, to);
   }
+  expr::Token token(Firing& firing, const Index&) const override { return firing.input(0, {}); }
 };
 
-class Upsample final : public BlockStar {
+class Upsample final : public BlockStar, public TokenFormula {
  public:
   explicit Upsample(const Settings& settings) : BlockStar({"in"}, settings["out"].shape()) {}
 
@@ -42,9 +45,12 @@ class Upsample final : public BlockStar {
     kernels::clear(call.out[0]);
     copyBlocks(call, kUnit, from, to);
   }
+  expr::Token token(Firing& firing, const Index& at) const override {
+    return at == Index{} ? firing.input(0, {}) : expr::Token::of(0);
+  }
 };
 
-class Window final : public BlockStar {
+class Window final : public BlockStar, public TokenFormula {
  public:
   explicit Window(const Settings& settings)
       : BlockStar(settings.input("in"), settings["out"].shape()), origin_(settings["origin"].offset()) {
@@ -62,6 +68,7 @@ class Window final : public BlockStar {
   void move(const Call& call, const Blocks& from, const Blocks& to) const override {
     copyBlocks(call, out(), from.from(Index{} - origin_), to);
   }
+  expr::Token token(Firing& firing, const Index& at) const override { return firing.input(0, at - origin_); }
 
   Index origin_;
 };

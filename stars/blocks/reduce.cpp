@@ -7,6 +7,7 @@
 #include "kernels/convert.hpp"
 #include "kernels/copy.hpp"
 #include "kernels/rank.hpp"
+#include "star/token_formula.hpp"
 
 namespace mdsdf {
 namespace {
@@ -145,7 +146,7 @@ class Reducer final : public Kernel {
   kernels::Selection selection_;
 };
 
-class Reduce final : public Star {
+class Reduce final : public Star, public TokenFormula {
  public:
   explicit Reduce(const Settings& settings) : op_(static_cast<Op>(settings["op"].choice())), where_(settings.where()) {
     inputs = {settings.input("in")};
@@ -168,6 +169,18 @@ class Reduce final : public Star {
 
   std::unique_ptr<Kernel> prepare(const Binding& binding) const override {
     return std::make_unique<Reducer>(op_, inputs[0].rate, binding);
+  }
+
+  bool hasFormula() const override { return op_ <= Op::Max; }
+  expr::Token token(Firing& firing, const Index&) const override {
+    if (op_ <= Op::Mean) firing.computeInFloat64();
+    const expr::Op op = op_ <= Op::Mean ? expr::Op::Add : op_ == Op::Min ? expr::Op::Min : expr::Op::Max;
+    std::optional<expr::Token> result;
+    forEachIndex({{}, inputs[0].rate}, [&](const Index& at) {
+      result = result ? firing.apply(op, *result, firing.input(0, at)) : firing.input(0, at);
+    });
+    const expr::Token count = expr::Token::of(static_cast<double>(volume(inputs[0].rate)));
+    return op_ == Op::Mean ? firing.apply(expr::Op::Divide, result.value(), count) : result.value();
   }
 
  private:

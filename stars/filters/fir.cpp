@@ -5,11 +5,12 @@
 #include "filters/taps.hpp"
 #include "kernels/convert.hpp"
 #include "star/registry.hpp"
+#include "star/token_formula.hpp"
 
 namespace mdsdf {
 namespace {
 
-class Fir final : public Star {
+class Fir final : public Star, public TokenFormula {
  public:
   explicit Fir(const Settings& settings) : taps_(readTaps(settings["taps"])), tapsType_(leastTypeFor(taps_.view())) {
     const Axis axis = settings.has("axis") ? settings["axis"].axis() : Col;
@@ -46,6 +47,20 @@ class Fir final : public Star {
                        after = inputs[0].after](const Call& call) {
       fir->apply(call.in[0].sub({Index{} - before, call.in[0].shape + after}), call.out[0], call.scratch);
     });
+  }
+
+  expr::Token token(Firing& firing, const Index&) const override {
+    std::optional<expr::Token> sum;
+    forEachIndex({{}, taps_.shape()}, [&](const Index& at) {
+      const Complex128 value = valueAt(taps_.view(), at);
+      if (value == 0.0) return;
+      const expr::Token in = firing.input(0, inputs[0].after - at);
+      if (in.type.isInteger()) firing.computeInFloat64();  // Only the whole sum can overflow.
+      const expr::Token tap = tapsType_.isFixed() ? firing.constant(taps_.view(), at) : expr::Token::of(value);
+      const expr::Token term = firing.apply(expr::Op::Multiply, tap, in);
+      sum = sum ? firing.apply(expr::Op::Add, *sum, term) : term;
+    });
+    return sum.value_or(expr::Token::of(0));
   }
 
  private:

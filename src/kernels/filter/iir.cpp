@@ -10,32 +10,13 @@
 #include "kernels/convert.hpp"
 #include "kernels/filter/loops.hpp"
 #include "kernels/filter/recursion.hpp"
-
-#ifdef __SSE2__
-#include <xmmintrin.h>
-#endif
+#include "kernels/subnormals.hpp"
 
 namespace mdsdf::kernels {
 namespace {
 
 // A row is filtered in pieces that stay in the first cache, and start at multiples of this.
 constexpr int64_t kPiece = 1024;
-
-// A response that decays ends among the subnormal numbers, which many x86 processors are very slow at.
-#ifdef __SSE2__
-class FlushSubnormals {
- public:
-  FlushSubnormals() { _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON); }
-  FlushSubnormals(const FlushSubnormals&) = delete;
-  FlushSubnormals& operator=(const FlushSubnormals&) = delete;
-  ~FlushSubnormals() { _mm_setcsr(saved_); }
-
- private:
-  unsigned saved_ = _mm_getcsr();
-};
-#else
-struct FlushSubnormals {};
-#endif
 
 // The state of the lines, or groups of lines, that are under way.
 class OpenLines {

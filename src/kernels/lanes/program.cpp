@@ -181,6 +181,12 @@ std::byte** Program::bind(Scratch& scratch, Status& status) const {
   return bases;
 }
 
+void Program::setPositions(std::byte* const* bases, const Index& first, const Index& step, int64_t count) const {
+  for (const Axis axis : kAxes)
+    if (usesPosition[axis])
+      fillRamp(positionLanes(bases, axis), static_cast<double>(first[axis]), static_cast<double>(step[axis]), count);
+}
+
 void Program::fail(int fault, const Index* position) const {
   Diagnostic diagnostic = faults[fault];
   if (position) diagnostic.message += " at " + toText(*position, 0);

@@ -15,6 +15,8 @@ struct Program {
 
   /// Bases for one thread's runs. The caller fills in the ports', and the lanes of the positions that are used.
   std::byte** bind(Scratch& scratch, Status& status) const;
+  /// Gives lane i the position `first + i * step`.
+  void setPositions(std::byte* const* bases, const Index& first, const Index& step, int64_t count) const;
   /// Throws the RunFailure of a Check.
   [[noreturn]] void fail(int fault, const Index* position) const;
 

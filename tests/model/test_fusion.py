@@ -1,0 +1,145 @@
+"""Fused stars, under `fast`, against the same stars fired one by one, under `flat`."""
+import json
+import random
+
+import numpy as np
+import pytest
+from scipy import signal
+
+
+def fused_groups(mdsdf, graph):
+    """The schedule writes a fused node as a+b+c[...]."""
+    words = mdsdf("schedule", mdsdf.write(graph), "--strategy", "fast").stdout.replace("(", " ").split()
+    return {frozenset(word.split("[")[0].split("+")) for word in words if "+" in word.split("[")[0][1:]}
+
+
+def run_both(mdsdf, graph, x):
+    np.save(mdsdf.folder / "x.npy", x)
+    graph["stars"].update(x={"type": "ReadArray", "path": "x.npy"}, y={"type": "WriteArray", "path": "y.npy"})
+    results = []
+    for strategy in "fast", "flat":
+        mdsdf("run", mdsdf.write(graph), "--strategy", strategy)
+        results.append(mdsdf.load("y.npy"))
+    assert results[0].dtype == results[1].dtype
+    return results
+
+
+def random_loop(seed):
+    """A sum that is fed back through delays, windows and rate changes, in an order that some scan serves."""
+    pick = random.Random(seed)
+    time = pick.choice(["frame", "frame", "col", "row"])
+    shape = (pick.choice([1, 2, 9, 24, 70, 150]), pick.choice([6, 36, 102]))
+    shape = pick.choice([shape, shape, (1, 1500), (2, shape[0], 12, 2) if time == "frame" else shape])
+    rows = shape[-3 if len(shape) > 2 else 0]
+    down = pick.choice([1, 1, -1]) if time != "row" else 1
+    right = pick.choice([1, 1, -1]) if time != "col" else 1
+    dtype = pick.choice(["float32", "float64", "complex64", "int16", "fixed6.10", "fixed20.36"])
+    stars, arcs, terms = {}, ["x -> cast -> sum.x", "sum -> keep -> y"], []
+    for i in range(pick.randint(1, 4)):
+        up = pick.choice([0, 1, 1, 2]) if i > 0 and rows > 2 else 0
+        left = pick.randint(0 if time == "col" else -2, 3) if up else pick.randint(1, 3)
+        delay, path = [up * down, left * right], []
+        kind = pick.choice(["plain", "plain", "fork", "fir", "blocks"])
+        if kind == "fork":
+            path = [{"type": "Fork"}]
+        if kind == "fir":
+            path = [{"type": "FIR", "taps": [2, -1], "origin": 0 if right > 0 else 1}]
+        if kind == "blocks":
+            delay[1] = right * (0 if up else 2)
+            shrink = pick.choice([{"type": "Downsample", "in": 2}, {"type": "Reduce", "in": 2, "op": "sum"}])
+            path = [shrink, {"type": pick.choice(["Repeat", "Upsample"]), "out": 2}]
+        names = [f"p{i}{k}" for k in range(len(path))]
+        stars.update(zip(names, path))
+        ends = [*names, f"sum.f{i}"]
+        arc = {"from": "keep", "to": ends[0], "delay": delay}
+        initial = pick.choice([None, None, 3, [1, 2, 3], [[1], [-2]] if rows > 1 else -1])
+        arcs.append(arc if initial is None else {**arc, "initial": initial})
+        arcs += [f"{a} -> {b}" for a, b in zip(ends, ends[1:])]
+        terms.append(f"{pick.choice([-1, 1])} * f{i}")
+    exact = dtype[:3] in ("int", "fix")
+    feedback = " + ".join(terms) if exact else f"0.08 * ({' + '.join(terms)})"
+    position = pick.choice(["", "", " + (row + 2 * col + plane + frame > 9)"])
+    stars.update(cast={"type": "Cast", "dtype": dtype}, sum={"type": "Expr", "expr": f"x + {feedback}{position}"},
+                 keep={"type": "Cast", "dtype": dtype, "overflow": pick.choice(["wrap", "saturate"])})
+    x = 9 * np.random.default_rng(seed).standard_normal(shape)
+    return {"time": time, "stars": stars, "arcs": arcs}, x, exact
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_random_loops(mdsdf, seed):
+    graph, x, exact = random_loop(seed)
+    fused, plain = run_both(mdsdf, graph, x)
+    np.testing.assert_allclose(fused, plain, rtol=0, atol=0 if exact else 2e-5)
+    assert any({"sum", "keep"} <= group for group in fused_groups(mdsdf, graph))
+
+
+def recursion(expr, **delays):
+    return {"stars": {"sum": {"type": "Expr", "expr": expr}, "fade": {"type": "Gain", "gain": 1}},
+            "arcs": ["x -> sum.x", "sum -> y", "sum -> fade",
+                     *({"from": "fade", "to": f"sum.{port}", "delay": delay} for port, delay in delays.items())]}
+
+
+@pytest.mark.parametrize("time, shape", [("frame", (300, 700)), ("col", (20, 30000)), ("row", (3000, 90))])
+def test_state_passes_between_calls(mdsdf, rng, time, shape):
+    x = rng.standard_normal(shape)
+    graph = recursion("x + 0.5 * w + 0.25 * n - 0.125 * nw", w=[0, 1], n=[1, 0], nw=[1, 1])
+    fused, _ = run_both(mdsdf, {**graph, "time": time}, x)
+    wanted = signal.lfilter([1], [1, -0.25], signal.lfilter([1], [1, -0.5], x), axis=0)
+    np.testing.assert_allclose(fused, wanted, atol=1e-12)
+
+
+@pytest.mark.parametrize("time, shape, delays", [
+    ("col", (1, 5000), {"a": [0, 1], "b": [0, 300]}),
+    ("frame", (5, 20, 30, 1), {"a": [0, 1], "b": [0, 0, 0, 1]}),
+    ("frame", (128, 50), {"a": [0, 1], "b": [0, 2]}),
+    ("frame", (200, 3), {"a": [1, 0], "b": [2, 0]}),
+    ("frame", (200, 2, 3, 1), {"a": [0, 0, 0, 1], "b": [0, 0, 0, 2]}),
+])
+def test_long_delays_and_other_axes(mdsdf, rng, time, shape, delays):
+    graph = {**recursion("x + 0.5 * a - 0.25 * b", **delays), "time": time}
+    np.testing.assert_array_equal(*run_both(mdsdf, graph, rng.standard_normal(shape)))
+    assert fused_groups(mdsdf, graph) == {frozenset({"sum", "fade"})}
+
+
+def test_a_loop_with_another_border_is_left_to_the_scheduler(mdsdf, rng):
+    graph = {"stars": {"sum": {"type": "Add"}, "near": {"type": "FIR", "taps": [0.25, 0.5], "border": "nearest"}},
+             "arcs": ["x -> sum -> y", {"from": "sum", "to": "near", "delay": 2, "initial": 1}, "near -> sum"]}
+    np.testing.assert_allclose(*run_both(mdsdf, graph, rng.standard_normal(100)))
+
+
+@pytest.mark.parametrize("shape", [(1, 40), (40, 40)])
+def test_overflow_in_a_loop_names_its_star(mdsdf, shape):
+    graph = recursion("x + 2 * w", w=[0, 1])
+    fused, _ = run_both(mdsdf, graph, np.ones((shape[0], 31), np.int32))
+    assert fused.max() == 2 ** 31 - 1
+    np.save(mdsdf.folder / "x.npy", np.ones(shape, np.int32))
+    assert "'sum': overflow" in mdsdf("run", "graph.yaml", status=1).stderr
+
+
+def chain(**stars):
+    return {"stars": stars, "arcs": [" -> ".join(["x", *stars, "y"])]}
+
+
+def test_each_pointwise_star_keeps_its_rounding(mdsdf, rng):
+    graph = chain(a={"type": "Expr", "expr": "v / 3 + col"}, b={"type": "Cast", "dtype": "float64"},
+                  c={"type": "Gain", "gain": 0.7}, d={"type": "Cast", "dtype": "fixed9.20"},
+                  e={"type": "Expr", "expr": "v * v"})
+    np.testing.assert_array_equal(*run_both(mdsdf, graph, rng.standard_normal((9, 100), np.float32)))
+    assert fused_groups(mdsdf, graph) == {frozenset("abcde")}
+
+
+def test_overflow_names_the_star_even_if_its_reader_drops_the_token(mdsdf):
+    graph = chain(square={"type": "Expr", "expr": "v * v"}, drop={"type": "Expr", "expr": "where(0, v, 1)"})
+    run_both(mdsdf, graph, np.array([1, 2], np.int32))
+    np.save(mdsdf.folder / "x.npy", np.array([1, 100000], np.int32))
+    assert "'square': overflow" in mdsdf("run", "graph.yaml", status=1).stderr
+
+
+def test_expand_lists_each_fused_firing_after_its_inputs(mdsdf):
+    graph = {"stars": {"x": {"type": "Generate", "expr": "col", "out": 4}, "sum": {"type": "Add"},
+                       "half": {"type": "Downsample", "in": 2}, "twice": {"type": "Repeat", "out": 2}},
+             "arcs": ["x -> sum -> half -> twice", {"from": "twice", "to": "sum", "delay": 2}]}
+    assert fused_groups(mdsdf, graph) == {frozenset({"sum", "half", "twice"})}
+    firings = json.loads(mdsdf("schedule", "graph.yaml", "--strategy", "fast", "--json", "--expand").stdout)["firings"]
+    assert [(name, col) for name, _, col, _, _ in firings] == [
+        ("x", 0), ("sum", 0), ("sum", 1), ("half", 0), ("twice", 0), ("sum", 2), ("sum", 3), ("half", 1), ("twice", 1)]
