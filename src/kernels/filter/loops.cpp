@@ -105,22 +105,26 @@ void dense(const Strip<T>& strip, const Weights<T>& weights) {
 }
 
 // Folding symmetric weights trades multiplications for additions, which have execution units of their own.
-template <typename T, int kCount, bool kFold>
+template <typename T, int kCount, Symmetry kSymmetry>
 HWY_INLINE Vector<T> weigh(const Vector<T>* values, const Vector<T>* weights) {
   constexpr int kMiddle = kCount / 2;
   Vector<T> sum = values[kMiddle] * weights[kMiddle];
   MDSDF_UNROLL
   for (int near = 0; near < kMiddle; ++near) {
-    const int far = kCount - 1 - near;
-    sum = kFold ? hn::MulAdd(values[near] + values[far], weights[near], sum)
-                : hn::MulAdd(values[far], weights[far], hn::MulAdd(values[near], weights[near], sum));
+    const Vector<T> a = values[near], b = values[kCount - 1 - near];
+    if constexpr (kSymmetry == Symmetry::None)
+      sum = hn::MulAdd(b, weights[kCount - 1 - near], hn::MulAdd(a, weights[near], sum));
+    else if constexpr (kSymmetry == Symmetry::Even)
+      sum = hn::MulAdd(a + b, weights[near], sum);
+    else
+      sum = near == 0 ? (a - b) * weights[near] : hn::MulAdd(a - b, weights[near], sum);
   }
   return sum;
 }
 
 // Sums down each vector of columns once, and finds its neighbours by shifting lanes: a load that straddles two cache
 // lines costs double.
-template <typename T, int kDown, int kAlong, bool kFold, int kRows>
+template <typename T, int kDown, int kAlong, Symmetry kFoldDown, Symmetry kFoldAlong, int kRows>
 struct SeparableRows {
   static constexpr int kReach = kAlong / 2, kWindowRows = kRows + kDown - 1;
 
@@ -132,7 +136,7 @@ struct SeparableRows {
     MDSDF_UNROLL
     for (int r = 0; r < kWindowRows; ++r) values[r] = loadOnce(centres[r] + col);
     MDSDF_UNROLL
-    for (int r = 0; r < kRows; ++r) sums[r] = kDown == 1 ? values[r] : weigh<T, kDown, kFold>(values + r, down);
+    for (int r = 0; r < kRows; ++r) sums[r] = kDown == 1 ? values[r] : weigh<T, kDown, kFoldDown>(values + r, down);
   }
 
   template <int... kSide>
@@ -140,7 +144,7 @@ struct SeparableRows {
                                 std::integer_sequence<int, kSide...>) const {
     const Vector<T> values[] = {slide<T, kLanes<T> - kReach + kSide>(left, here)..., here,
                                 slide<T, kSide + 1>(here, right)...};
-    return weigh<T, kAlong, kFold>(values, along);
+    return weigh<T, kAlong, kFoldAlong>(values, along);
   }
 
   static HWY_NOINLINE void run(Rows<const T> in, Rows<T> out, int64_t cols, const T* down, const T* along) {
@@ -175,37 +179,39 @@ struct SeparableRows {
   }
 };
 
-template <typename T, int kDown, int kAlong, bool kFold,
+template <typename T, int kDown, int kAlong, Symmetry kFoldDown, Symmetry kFoldAlong,
           int kRows = kDown == 1       ? 1
                       : kManyRegisters ? 4
                                        : 2>
 void separable(const Strip<T>& strip, const T* down, const T* along) {
   int64_t row = 0;
   for (; row + kRows <= strip.rows; row += kRows)
-    SeparableRows<T, kDown, kAlong, kFold, kRows>::run(strip.in.from(row, 0), strip.out.from(row, 0), strip.cols, down,
-                                                       along);
+    SeparableRows<T, kDown, kAlong, kFoldDown, kFoldAlong, kRows>::run(strip.in.from(row, 0), strip.out.from(row, 0),
+                                                                       strip.cols, down, along);
   if constexpr (kRows > 1)
     if (row < strip.rows)
-      separable<T, kDown, kAlong, kFold, kRows / 2>(
+      separable<T, kDown, kAlong, kFoldDown, kFoldAlong, kRows / 2>(
           {strip.in.from(row, 0), strip.out.from(row, 0), strip.rows - row, strip.cols}, down, along);
 }
 
 template <typename T, int kSize = 3>
-typename FilterLoops<T>::Separable chooseSeparable(int64_t rows, int64_t cols, bool symmetric) {
+typename FilterLoops<T>::Separable chooseSeparable(int64_t rows, int64_t cols, Symmetry down, Symmetry along) {
+  using enum Symmetry;
   // Beyond this, registers hold only symmetric weights of one row.
   constexpr int kLargestSquare = 9;
-  if constexpr (kSize / 2 > kLanes<T> || kLanes<T> == 1) {
-    return nullptr;
-  } else {
-    constexpr bool kFold = kSize > 3;
-    if (cols != kSize) return chooseSeparable<T, kSize + 2>(rows, cols, symmetric);
-    if (rows == 1 && symmetric) return separable<T, 1, kSize, kFold>;
+  if constexpr (kSize / 2 <= kLanes<T> && kLanes < T >> 1) {
+    if (cols != kSize) return chooseSeparable<T, kSize + 2>(rows, cols, down, along);
+    if (rows == 1 && along == Even) return separable<T, 1, kSize, None, Even>;
     if constexpr (kSize <= kLargestSquare) {
-      if (rows == 1) return separable<T, 1, kSize, false>;
-      if (rows == kSize && (symmetric || !kFold)) return separable<T, kSize, kSize, kFold>;
+      if (rows == 1) return separable<T, 1, kSize, None, None>;
+      if (rows == kSize && down == Even && along == Even) return separable<T, kSize, kSize, Even, Even>;
     }
-    return nullptr;
+    if constexpr (kSize == 3) {
+      if (rows == 3 && down == Even && along == Odd) return separable<T, 3, 3, Even, Odd>;
+      if (rows == 3 && down == Odd && along == Even) return separable<T, 3, 3, Odd, Even>;
+    }
   }
+  return nullptr;
 }
 
 template <typename T>

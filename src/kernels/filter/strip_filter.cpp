@@ -178,9 +178,11 @@ std::optional<Factors> factorise(const Stencil& stencil, double tolerance) {
 }
 
 template <typename T>
-bool isSymmetric(const std::vector<double>& weights) {
+Symmetry symmetryOf(const std::vector<double>& weights) {
   const std::vector<T> values = rounded<T>(weights);
-  return std::equal(values.begin(), values.end(), values.rbegin());
+  if (std::equal(values.begin(), values.end(), values.rbegin())) return Symmetry::Even;
+  const bool odd = std::equal(values.begin(), values.end(), values.rbegin(), [](T a, T b) { return a == -b; });
+  return odd ? Symmetry::Odd : Symmetry::None;
 }
 
 }  // namespace
@@ -197,8 +199,8 @@ StripFilterPtr<T> planStripFilter(const Stencil& stencil, Liberties liberties) {
 
   const double tolerance = liberties.roundWeights ? 2 * std::numeric_limits<T>::epsilon() : 0;
   if (const auto factors = stencil.cols > 1 ? factorise(stencil, tolerance) : std::nullopt) {
-    const bool symmetric = isSymmetric<T>(factors->down) && isSymmetric<T>(factors->along);
-    const auto loop = filterLoops<T>().separable(stencil.rows, stencil.cols, symmetric);
+    const auto loop = filterLoops<T>().separable(stencil.rows, stencil.cols, symmetryOf<T>(factors->down),
+                                                 symmetryOf<T>(factors->along));
     if (loop && stencil.step == 1) return std::make_unique<SmallSeparable<T>>(loop, *factors);
     const double twoPassCost = kDenseTapCost * stencil.rows + kSparseTapCost * stencil.cols + 3;
     if (stencil.rows > 1 && twoPassCost < std::min(sparseCost, denseCost))
