@@ -7,7 +7,8 @@ namespace mdsdf {
 
 Reader::Reader(const Model& model, const Link& link, const Buffer& buffer)
     : link_(&link),
-      port_(&model.input(link)),
+      channel_(link.channel),
+      port_(model.input(link)),
       type_(model.nodes[link.to.star].types.inputs[link.to.port]),
       converts_(type_ != model.channels[link.channel].type),
       delay_(link.delay()),
@@ -22,10 +23,17 @@ Reader::Reader(const Model& model, const Link& link, const Buffer& buffer)
   }
   plain_ = plain_.clipped({{}, link.extent});
 
+  for (const Axis axis : {Frame, Plane, Row, Col}) {
+    const bool isPlain = plain_.lo[axis] == 0 && plain_.hi[axis] == port_.rate[axis] && delay_[axis] == 0;
+    if (axis == model.time || !isPlain || port_.before[axis] + port_.after[axis] > 0 ||
+        link.extent[axis] > port_.rate[axis])
+      varyingAxes_.push_back(axis);
+  }
+
   const bool movesColumns =
       std::any_of(link.hops.begin(), link.hops.end(), [](const Hop& hop) { return hop.delay[Col] != 0; });
   wholeRows_ = buffer.apronBefore + buffer.apronAfter > 0;
-  if (wholeRows_ && !movesColumns && port_->border == buffer.border) {
+  if (wholeRows_ && !movesColumns && port_.border == buffer.border) {
     plain_.lo[Col] -= buffer.apronBefore;
     plain_.hi[Col] += buffer.apronAfter;
   }
@@ -42,7 +50,7 @@ void Reader::gatherBordered(const Ring& ring, int axisNumber, Index first, const
   const int64_t extent = link_->extent[axis], start = first[axis], end = start + to.shape[axis];
   if (start >= 0 && end <= extent) return gatherBordered(ring, axisNumber - 1, first, to);
   // A border serves windows. Without one, what is missing is the padding of a stream.
-  const Border border = port_->before[axis] + port_->after[axis] > 0 ? port_->border : Border::Zero;
+  const Border border = port_.before[axis] + port_.after[axis] > 0 ? port_.border : Border::Zero;
   for (int64_t position = start, length = 0; position < end; position += length) {
     const std::optional<int64_t> source = applyBorder(border, position, extent);
     if (!source)

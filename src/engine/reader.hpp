@@ -16,10 +16,12 @@ class Reader {
  public:
   Reader(const Model& model, const Link& link, const Buffer& buffer);
 
-  int channel() const { return link_->channel; }
+  int channel() const { return channel_; }
   Type type() const { return type_; }
-  const Port& port() const { return *port_; }
+  const Port& port() const { return port_; }
   bool converts() const { return converts_; }
+  /// On the other axes, the one firing reads the whole ring as it is.
+  const std::vector<Axis>& varyingAxes() const { return varyingAxes_; }
 
   /// How many firings from `first` on all see their windows in the ring as they are, or all do not.
   /// Where they do, it moves `view` from the start of the ring to the first block along that axis.
@@ -33,18 +35,20 @@ class Reader {
   void gatherDelayed(const Ring& ring, size_t hops, const Index& first, const View& to) const;
 
   const Link* link_;
-  const Port* port_;
+  int channel_;
+  Port port_;
   Type type_;
   bool converts_;
   Index delay_;
   int64_t hold_;
   Box plain_;  // The positions at which the reader sees the ring's memory, aprons included.
   bool wholeRows_;
+  std::vector<Axis> varyingAxes_;
   std::vector<Array> initials_;  // For each hop, in the reader's type.
 };
 
 inline Stretch Reader::locate(const Ring& ring, Axis axis, int64_t first, View& view) const {
-  const int64_t rate = port_->rate[axis], before = port_->before[axis], margins = before + port_->after[axis];
+  const int64_t rate = port_.rate[axis], before = port_.before[axis], margins = before + port_.after[axis];
   const int64_t start = first * rate - before;
   if (start < plain_.lo[axis]) return {ceilDiv(plain_.lo[axis] - start, rate), false};
   const int64_t toEdge = plain_.hi[axis] - start;
@@ -62,7 +66,7 @@ inline Stretch Reader::locate(const Ring& ring, Axis axis, int64_t first, View& 
   view.data += slot * view.stride[axis];
   if (axis == Frame && hold_ > 1) view.stride[axis] = 0;
   view.data += before * view.stride[axis];
-  if (axis == Row && port_->readsByRow) {
+  if (axis == Row && port_.readsByRow) {
     view.seam = toSeam - before;
     view.rewind = ring.view().shape[Row] * view.stride[Row];
     toSeam = ring.view().shape[Row];

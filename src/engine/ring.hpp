@@ -17,7 +17,7 @@ class Ring {
   /// Where `position` lies within the view.
   int64_t slot(Axis axis, int64_t position) const {
     const int64_t offset = position - origin_[axis], extent = view_.shape[axis];
-    if (extent == 1) return 0;
+    if ((extent & (extent - 1)) == 0) return offset & (extent - 1);
     return offset >= 0 && offset < extent ? offset : floorMod(offset, extent);
   }
 

@@ -111,13 +111,9 @@ class Execution {
   }
 
   Station prepare(const Node& node) {
-    Station station{&node};
+    Station station(schedule_, node);
     Binding binding{node.name, model_.time, node.types, node.firings, {}, node.repeatsFile, node.sampleRate, &outputs_};
-    for (const int index : node.inputs) {
-      const Link& link = model_.links[index];
-      binding.inputExtents.push_back(link.extent);
-      station.readers.emplace_back(model_, link, schedule_.buffers[link.channel]);
-    }
+    for (const int link : node.inputs) binding.inputExtents.push_back(model_.links[link].extent);
     station.kernel = node.star->prepare(binding);
     return station;
   }

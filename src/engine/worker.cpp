@@ -18,84 +18,93 @@ View takeView(Scratch& scratch, Type type, const Shape& shape) {
 
 }  // namespace
 
-std::optional<Worker::Cut> Worker::viewInput(const Reader& reader, const Box& firings, View& view) const {
+// These two run for every port of every call, so they set a view's fields one by one and skip the axes that cannot
+// matter.
+inline std::optional<Worker::Cut> Worker::viewInput(const Reader& reader, const Box& firings, View& view) const {
   const Ring& ring = *rings_[reader.channel()];
-  const Shape count = firings.shape();
-  view = ring.view();
-  view.shape = count * reader.port().rate;
-  bool direct = !reader.converts();
-  for (const Axis axis : {Frame, Plane, Row, Col}) {
-    if (!direct) break;
+  view.data = reader.converts() ? nullptr : ring.view().data;
+  view.type = reader.type();
+  view.stride = ring.view().stride;
+  view.seam = View::kNoSeam;
+  for (const Axis axis : kAxes) view.shape[axis] = (firings.hi[axis] - firings.lo[axis]) * reader.port().rate[axis];
+  for (const Axis axis : reader.varyingAxes()) {
+    if (!view.data) break;
     const Stretch stretch = reader.locate(ring, axis, firings.lo[axis], view);
-    if (stretch.firings < count[axis]) return Cut{axis, stretch.firings};
-    direct = stretch.direct;
+    if (stretch.firings < firings.hi[axis] - firings.lo[axis]) return Cut{axis, stretch.firings};
+    if (!stretch.direct) view.data = nullptr;
   }
   if (view.seam >= view.shape[Row] + reader.port().after[Row]) view.seam = View::kNoSeam;
-  if (!direct) view = {nullptr, reader.type(), view.shape};
   return std::nullopt;
 }
 
-std::optional<Worker::Cut> Worker::viewOutput(const Station& station, size_t port, const Box& firings,
-                                              View& view) const {
-  const Shape& rate = station.node->star->outputs[port].rate;
-  view = {nullptr, station.node->types.outputs[port], firings.shape() * rate};
-  const std::vector<int>& channels = station.node->outputs[port];
-  if (channels.empty()) return std::nullopt;
-  const Ring& ring = *rings_[channels[0]];
-  Index slots;
-  for (const Axis axis : {Frame, Plane, Row, Col}) {
-    slots[axis] = ring.slot(axis, firings.lo[axis] * rate[axis]);
-    const int64_t room = ring.view().shape[axis] - slots[axis];
+inline std::optional<Worker::Cut> Worker::viewOutput(const Writer& writer, const Box& firings, View& view) const {
+  view.data = nullptr;
+  view.type = writer.type;
+  for (const Axis axis : kAxes) view.shape[axis] = (firings.hi[axis] - firings.lo[axis]) * writer.rate[axis];
+  if (writer.channels.empty()) return std::nullopt;
+  const Ring& ring = *rings_[writer.channels[0]];
+  std::byte* data = ring.view().data;
+  for (const Axis axis : writer.varyingAxes) {
+    const int64_t rate = writer.rate[axis], slot = ring.slot(axis, firings.lo[axis] * rate);
+    const int64_t room = ring.view().shape[axis] - slot;
+    data += slot * ring.view().stride[axis];
     if (view.shape[axis] <= room) continue;
-    if (view.shape[axis] == rate[axis]) return std::nullopt;
-    return Cut{axis, std::max<int64_t>(room / rate[axis], 1)};
+    if (view.shape[axis] == rate) return std::nullopt;
+    return Cut{axis, std::max<int64_t>(room / rate, 1)};
   }
-  view.data = ring.view().address(slots);
+  view.data = data;
   view.stride = ring.view().stride;
   return std::nullopt;
 }
 
 // Finds each port's view, or a cut that would let more of the box do without copies, or with smaller ones.
 std::optional<Worker::Cut> Worker::viewPorts(const Station& station, const Box& firings) {
-  int64_t copied = 0;
-  Shape margins{};
-  for (size_t port = 0; port < in_.size(); ++port) {
-    const Reader& reader = station.readers[port];
-    if (const std::optional<Cut> cut = viewInput(reader, firings, in_[port])) return cut;
-    if (in_[port].data) continue;
-    copied += volume(in_[port].shape) * in_[port].type.bytes();
+  copiedBytes_ = 0;
+  const auto noteCopy = [&](const View& view) {
+    copiedBytes_ += view.data ? 0 : volume(view.shape) * view.type.bytes();
+  };
+  for (View* view = in_.data(); const Reader& reader : station.readers) {
+    if (const std::optional<Cut> cut = viewInput(reader, firings, *view)) return cut;
+    noteCopy(*view++);
+  }
+  for (View* view = out_.data(); const Writer& writer : station.writers) {
+    if (const std::optional<Cut> cut = viewOutput(writer, firings, *view)) return cut;
+    noteCopy(*view++);
+  }
+  return copiedBytes_ > kLargestCopy ? halve(station, firings.shape()) : std::nullopt;
+}
+
+std::optional<Worker::Cut> Worker::halve(const Station& station, const Shape& count) const {
+  // Halves that are mostly margin would only add to the copying, and recursions work on many rows at once.
+  Shape margins{station.node->star->traits.carriesState[Col] ? 16 : 0};
+  for (size_t index = 0; index < station.readers.size(); ++index) {
+    const Port& port = station.readers[index].port();
     for (const Axis axis : kAxes)
-      margins[axis] =
-          std::max(margins[axis], (reader.port().before[axis] + reader.port().after[axis]) / reader.port().rate[axis]);
+      if (!in_[index].data)
+        margins[axis] = std::max(margins[axis], (port.before[axis] + port.after[axis]) / port.rate[axis]);
   }
-  for (size_t port = 0; port < out_.size(); ++port) {
-    if (const std::optional<Cut> cut = viewOutput(station, port, firings, out_[port])) return cut;
-    if (!out_[port].data) copied += volume(out_[port].shape) * out_[port].type.bytes();
-  }
-  if (copied <= kLargestCopy) return std::nullopt;
-  // Recursions work across rows, and halves that are mostly margin would only add to the copying.
-  const Shape count = firings.shape();
-  if (station.node->star->traits.carriesState[Col]) margins[Row] = std::max<int64_t>(margins[Row], 16);
   for (const Axis axis : {Frame, Plane, Row, Col}) {
     if (count[axis] > 1 && count[axis] >= 8 * margins[axis]) return Cut{axis, count[axis] / 2};
-    if (count[axis] > 1 && axis == Row && copied <= 64 * kLargestCopy) break;
+    if (count[axis] > 1 && axis == Row && copiedBytes_ <= 64 * kLargestCopy) break;
   }
   return std::nullopt;
 }
 
 void Worker::fire(const Station& station, const Box& firings) {
-  const Node& node = *station.node;
-  in_.resize(station.readers.size());
-  out_.resize(node.outputs.size());
+  if (in_.size() < station.readers.size()) in_.resize(station.readers.size());
+  if (out_.size() < station.writers.size()) out_.resize(station.writers.size());
   fireInPieces(station, firings);
-  for (size_t port = 0; port < node.outputs.size(); ++port)
-    for (const int channel : node.outputs[port]) rings_[channel]->fillAprons(firings, node.star->outputs[port].rate);
+  for (const Writer& writer : station.writers) {
+    for (const int channel : writer.channels) rings_[channel]->fillAprons(firings, writer.rate);
+  }
 }
 
+// The earlier piece always goes first, as kernels with state need.
 void Worker::fireInPieces(const Station& station, const Box& firings) {
+  std::optional<Cut> cut = viewPorts(station, firings);
+  if (!cut) return call(station, firings);
   Box rest = firings;
-  // The earlier piece always goes first, as kernels with state need.
-  while (const std::optional<Cut> cut = viewPorts(station, rest)) {
+  for (; cut; cut = viewPorts(station, rest)) {
     const int64_t middle = rest.lo[cut->axis] + cut->firings;
     fireInPieces(station, rest.along(cut->axis, rest.lo[cut->axis], middle));
     rest.lo[cut->axis] = middle;
@@ -106,26 +115,42 @@ void Worker::fireInPieces(const Station& station, const Box& firings) {
 void Worker::call(const Station& station, const Box& firings) {
   Scratch& scratch = threadScratch();
   const Scratch::Scope scope(scratch);
-  for (size_t port = 0; port < in_.size(); ++port) {
-    if (in_[port].data) continue;
+  const std::span in(in_.data(), station.readers.size()), out(out_.data(), station.writers.size());
+  for (size_t port = 0; port < in.size(); ++port) {
+    if (in[port].data) continue;
     const Reader& reader = station.readers[port];
     const Port& input = reader.port();
-    const View window = takeView(scratch, reader.type(), input.before + in_[port].shape + input.after);
+    const View window = takeView(scratch, reader.type(), input.before + in[port].shape + input.after);
     reader.gather(*rings_[reader.channel()], firings.lo * input.rate - input.before, window);
-    in_[port] = window.sub({input.before, input.before + in_[port].shape});
+    in[port] = window.sub({input.before, input.before + in[port].shape});
   }
-  bool* const scattered = scratch.take<bool>(static_cast<int64_t>(out_.size()));
-  for (size_t port = 0; port < out_.size(); ++port) {
-    scattered[port] = out_[port].data == nullptr;
-    if (scattered[port]) out_[port] = takeView(scratch, out_[port].type, out_[port].shape);
+  scattered_.clear();
+  for (size_t port = 0; port < out.size(); ++port) {
+    if (out[port].data) continue;
+    out[port] = takeView(scratch, out[port].type, out[port].shape);
+    scattered_.push_back(port);
   }
 
-  station.kernel->fire({firings, in_, out_, scratch});
+  station.kernel->fire({firings, in, out, scratch});
 
-  for (size_t port = 0; port < out_.size(); ++port) {
-    const std::vector<int>& channels = station.node->outputs[port];
-    for (size_t i = scattered[port] ? 0 : 1; i < channels.size(); ++i)
-      rings_[channels[i]]->write(out_[port], firings.lo * station.node->star->outputs[port].rate);
+  const auto write = [&](size_t port, int channel) {
+    rings_[channel]->write(out[port], firings.lo * station.writers[port].rate);
+  };
+  for (const size_t port : scattered_)
+    if (!station.writers[port].channels.empty()) write(port, station.writers[port].channels[0]);
+  for (size_t port = 0; port < out.size(); ++port)
+    for (size_t i = 1; i < station.writers[port].channels.size(); ++i) write(port, station.writers[port].channels[i]);
+}
+
+Station::Station(const Schedule& schedule, const Node& node) : node(&node) {
+  const Model& model = schedule.model;
+  for (const int link : node.inputs)
+    readers.emplace_back(model, model.links[link], schedule.buffers[model.links[link].channel]);
+  for (size_t port = 0; const Port& output : node.star->outputs) {
+    Writer& writer = writers.emplace_back(Writer{output.rate, node.types.outputs[port], node.outputs[port]});
+    for (const Axis axis : {Frame, Plane, Row, Col})
+      if (node.firings[axis] > 1 || axis == model.time) writer.varyingAxes.push_back(axis);
+    ++port;
   }
 }
 

@@ -12,7 +12,7 @@ namespace mdsdf {
 namespace {
 
 // A constant, so that every machine gets one schedule: it fits the second-level caches of today's cores.
-constexpr double kTileBytes = 384 << 10;
+constexpr double kTileBytes = 512 << 10;
 constexpr double kLeastTokensPerCall = 4096;
 constexpr double kTokensPerPeriod = 1 << 21;
 

@@ -17,6 +17,13 @@ constexpr double kLeastTokensPerPiece = 1 << 15;
 constexpr uint64_t kMostPieces = 64;
 constexpr int64_t kPiecePerHalo = 24;  // Bounds the share of the work that is done twice.
 
+// Files alone gain too little from threads to pay for the large buffer that a cut needs.
+int64_t computingMembers(const Group& group) {
+  return std::count_if(group.members.begin(), group.members.end(), [&](const Group::Member& member) {
+    return !group.model->nodes[member.node].star->traits.usesFiles;
+  });
+}
+
 class AxisSplitter {
  public:
   AxisSplitter(const Group& stage, Axis axis)
@@ -131,7 +138,7 @@ class AxisSplitter {
       least = std::max(least, ceilDiv(kPiecePerHalo * (span.lead - span.trail), member.count[axis_] / periods));
     }
     const auto pieces = static_cast<int64_t>(std::min(std::bit_floor<uint64_t>(periods / least), kMostPieces));
-    if (pieces < 2) return;
+    if (pieces < 2 || computingMembers(group) == 0) return;
 
     group.inSplit = true;
     group.direction[axis_] = 1;
@@ -165,7 +172,7 @@ double merit(const std::vector<Segment>& segments) {
   double shared = 0;
   for (const Segment& segment : segments)
     if (segment.split)
-      shared += static_cast<double>(segment.group.members.size() *
+      shared += static_cast<double>(computingMembers(segment.group) *
                                     std::min(ceilDiv(segment.split->periods, segment.split->length), kAmplePieces));
   return shared / std::pow(static_cast<double>(segments.size()), 1.5);
 }
