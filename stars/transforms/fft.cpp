@@ -11,17 +11,17 @@ class Fft final : public Star {
     inputs = {settings.input("in")};
     outputs = {{.name = "out"}};
     if (!settings.has("out")) return;
-    outputs[0].rate = settings["out"].shape();
-    outGivenAt_ = settings["out"].where();
+    size_ = settings["out"].rate();
+    sizeGivenAt_ = settings["out"].where();
   }
 
   void deriveRates() override {
     const Shape& in = inputs[0].rate;
     Shape& out = outputs[0].rate;
-    if (!outGivenAt_) out = in;
+    for (const Axis axis : kAxes) out[axis] = size_[axis] == kAll ? in[axis] : size_[axis];
     for (const Axis axis : kAxes)
       if (out[axis] < in[axis])
-        throw Error(outGivenAt_.value_or(Location{}),
+        throw Error(sizeGivenAt_,
                     fmt::format("'out' is {}, which is less than 'in', {}, on the {} axis", toText(out), toText(in),
                                 kAxisNames[axis]),
                     {"hint: an FFT only pads; to keep part of a block, use Crop"});
@@ -40,7 +40,8 @@ class Fft final : public Star {
 
  private:
   bool inverse_;
-  std::optional<Location> outGivenAt_;
+  Shape size_{kAll, kAll, kAll, kAll};
+  Location sizeGivenAt_;
 };
 
 const Registration kFft{{
@@ -50,7 +51,8 @@ const Registration kFft{{
     .ports = "in, at rate `in` -> out, at rate `out`",
     .settings = {{"in", SettingKind::Rate, kOptional,
                   "The block that it reads; `all` by default when time is `frame`."},
-                 {"out", SettingKind::Shape, kOptional, "The transform's size: `in` by default, and never less."},
+                 {"out", SettingKind::Rate, kOptional,
+                  "The transform's size: never less than `in`, which the default and `all` stand for."},
                  {"inverse", SettingKind::Flag, "false", "Takes the inverse transform, which divides by the size."}},
     .example = "{type: FFT, in: [1, 16], out: [1, 128]}",
     .details = "As `numpy.fft.fftn`. The output is `complex64`, or `complex128` from double precision. Any size works; "

@@ -115,6 +115,12 @@ def test_fractional_taps_make_integers_float32(mdsdf):
     assert found.dtype == np.float32 and found.tolist() == [0.5, 1.5, 128.5]
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64", "complex64"])
+def test_taps_dtype_takes_part_in_the_result_type(mdsdf, dtype):
+    found = mdsdf.star({"type": "FIR", "taps": [2, 1], "origin": 0, "taps_dtype": dtype}, np.arange(3, dtype=np.uint8))
+    assert found.dtype == dtype and found.tolist() == [0, 2, 5]
+
+
 @pytest.mark.parametrize("bits, size", [(7, 5), (15, 300), (28, 9)])
 def test_fixed_point_fir_is_bit_true(mdsdf, rng, bits, size):
     counts, taps = rng.integers(-2**bits, 2**bits, 3000), rng.uniform(-0.99, 0.99, size)
@@ -214,6 +220,11 @@ def test_quarter_plane_iir(mdsdf, rng, strategy, time):
     x, b = noise(rng, (9, 1100), "float64"), rng.standard_normal((2, 4))
     a = np.array([[2, -0.4, 0.1], [-0.5, 0.2, 0], [0.1, 0, -0.2]])
     assert_close(mdsdf.star(iir(b, a), x, time=time, args=["--strategy", strategy]), quarter_plane(x, b, a))
+
+
+def test_iir_on_a_few_long_columns(mdsdf, rng, strategy):
+    x, b, a = noise(rng, (1500, 3), "float64"), rng.standard_normal((3, 1)), np.array([[1, -0.2], [-0.5, 0.1]])
+    assert_close(mdsdf.star(iir(b, a), x, args=["--strategy", strategy]), quarter_plane(x, b, a))
 
 
 @pytest.mark.parametrize("axis, number", [("frame", 0), ("row", 1), ("col", 2), ("plane", 3)])

@@ -61,6 +61,11 @@ def test_fft_keeps_blocks_apart(mdsdf, rng):
     assert not found[1].any() and np.isfinite(found[[0, 3]]).all()
 
 
+def test_fft_keeps_an_axis_that_out_calls_all(mdsdf, rng):
+    x = noise(rng, (6, 10))
+    assert_close(mdsdf.star({"type": "FFT", "out": ["all", 16]}, x), fft.fft2(x.astype(float), (6, 16)))
+
+
 def test_fft_refuses_to_crop(mdsdf):
     assert "less than 'in'" in mdsdf.star({"type": "FFT", "in": 8, "out": 4}, np.ones(8), status=2)
 

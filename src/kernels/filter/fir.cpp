@@ -201,8 +201,8 @@ FirPtr planExact(const View& taps, Type in) {
 }
 
 template <typename T>
-FirPtr planFloating(const View& taps, Type in) {
-  if (leastTypeFor(taps).isComplex()) return std::make_unique<ComplexTaps<T>>(taps, in);
+FirPtr planFloating(const View& taps, Type in, Type out) {
+  if (in != out || leastTypeFor(taps).isComplex()) return std::make_unique<ComplexTaps<T>>(taps, in);
   // Whole taps often count things, and users compare the counts exactly.
   const bool counts = leastTypeFor(taps).isInteger() && volume(taps.shape) <= kMostCountingTaps;
   return std::make_unique<RealTaps<T>>(taps.shape, stencilOf(taps, in), Liberties{!counts, !counts});
@@ -218,7 +218,7 @@ long double absoluteSum(const View& taps) {
 
 FirPtr planFir(const View& taps, Type in, Type out) {
   if (!out.isFloating()) return planExact(taps, in);
-  return out.isDouble() ? planFloating<double>(taps, in) : planFloating<float>(taps, in);
+  return out.isDouble() ? planFloating<double>(taps, in, out) : planFloating<float>(taps, in, out);
 }
 
 }  // namespace mdsdf::kernels

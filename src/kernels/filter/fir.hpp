@@ -18,7 +18,7 @@ class Fir {
 long double absoluteSum(const View& taps);
 
 /// An integer or fixed-point `out` is exact, and needs taps of such a type; overflow throws a RunFailure. A floating
-/// `out` needs `in` to be the same type, or its real type if the taps are complex.
+/// `out` needs `in` to be the same type or its real type.
 std::unique_ptr<const Fir> planFir(const View& taps, Type in, Type out);
 
 }  // namespace mdsdf::kernels

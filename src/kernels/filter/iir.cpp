@@ -10,13 +10,16 @@
 #include "kernels/convert.hpp"
 #include "kernels/filter/loops.hpp"
 #include "kernels/filter/recursion.hpp"
+#include "kernels/filter/tiles.hpp"
 #include "kernels/subnormals.hpp"
+#include "kernels/transpose.hpp"
 
 namespace mdsdf::kernels {
 namespace {
 
 // A row is filtered in pieces that stay in the first cache, and start at multiples of this.
 constexpr int64_t kPiece = 1024;
+constexpr int64_t kFewColumns = 16;
 
 // The state of the lines, or groups of lines, that are under way.
 class OpenLines {
@@ -225,9 +228,45 @@ class Cascade final : public Iir {
   OpenLines rows_, columns_;
 };
 
+Index swapped(const Index& index) { return {index[Col], index[Row], index[Plane], index[Frame]}; }
+
+void transposeInto(const View& from, const View& to) {
+  transpose(from.data, from.stride[Row], to.data, to.stride[Row], from.shape[Row], from.shape[Col], from.type.bytes());
+}
+
+// Filters a few long columns as rows, since they would leave most lanes idle.
+class Transposed final : public Iir {
+ public:
+  Transposed(std::vector<IirSection> sections, Type out, const Shape& extent) {
+    for (auto& [b, a] : sections)
+      for (Array* coefficients : {&b, &a}) {
+        const Array turned(coefficients->type(), swapped(coefficients->shape()));
+        transposeInto(coefficients->view(), turned.view());
+        *coefficients = turned;
+      }
+    rows_ = planIir(sections, Row, out, swapped(extent));
+  }
+
+  void apply(const Box& box, const View& in, const View& out, Scratch& scratch) override {
+    forEachTile(box.shape(), {kPiece, kFewColumns, 1, 1}, [&](const Box& tile) {
+      const Scratch::Scope scope(scratch);
+      const Box turned{swapped(box.lo + tile.lo), swapped(box.lo + tile.hi)};
+      const View x = takeView(scratch, in.type, turned.shape()), y = takeView(scratch, out.type, turned.shape());
+      transposeInto(in.sub(tile), x);
+      rows_->apply(turned, x, y, scratch);
+      transposeInto(y, out.sub(tile));
+    });
+  }
+
+ private:
+  std::unique_ptr<Iir> rows_;
+};
+
 }  // namespace
 
 std::unique_ptr<Iir> planIir(const std::vector<IirSection>& sections, Axis outer, Type out, const Shape& extent) {
+  if (outer == Row && extent[Col] <= kFewColumns && extent[Row] > kFewColumns)
+    return std::make_unique<Transposed>(sections, out, extent);
   const bool complex = std::ranges::any_of(sections, [](const IirSection& section) {
     return leastTypeFor(section.b.view()).isComplex() || leastTypeFor(section.a.view()).isComplex();
   });
