@@ -4,7 +4,7 @@
 
 #include "fwi/block_star.hpp"
 #include "fwi/survey.hpp"
-#include "kernels/vectors.hpp"
+#include "kernels/solver/vectors.hpp"
 
 namespace mdsdf::fwi {
 namespace {

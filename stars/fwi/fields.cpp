@@ -7,8 +7,8 @@
 #include "fwi/green.hpp"
 #include "fwi/survey.hpp"
 #include "kernels/copy.hpp"
-#include "kernels/gmres.hpp"
-#include "kernels/toeplitz.hpp"
+#include "kernels/solver/gmres.hpp"
+#include "kernels/solver/toeplitz.hpp"
 #include "kernels/transpose.hpp"
 
 namespace mdsdf::fwi {

@@ -2,8 +2,8 @@
 #include "core/parallel.hpp"
 #include "fwi/block_star.hpp"
 #include "fwi/survey.hpp"
-#include "kernels/gram.hpp"
-#include "kernels/vectors.hpp"
+#include "kernels/solver/gram.hpp"
+#include "kernels/solver/vectors.hpp"
 
 namespace mdsdf::fwi {
 namespace {

@@ -5,10 +5,10 @@
 #include <random>
 
 #include "core/array.hpp"
-#include "kernels/gmres.hpp"
-#include "kernels/gram.hpp"
-#include "kernels/toeplitz.hpp"
-#include "kernels/vectors.hpp"
+#include "kernels/solver/gmres.hpp"
+#include "kernels/solver/gram.hpp"
+#include "kernels/solver/toeplitz.hpp"
+#include "kernels/solver/vectors.hpp"
 
 namespace mdsdf::kernels {
 namespace {

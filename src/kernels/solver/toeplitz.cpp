@@ -2,7 +2,7 @@
 // frequencies in digit-reversed order and the inverse takes them so, so nothing is ever sorted. The first pass knows
 // that half of its input is padding, and the last that half of its output is not wanted. The inverse is the forward
 // arithmetic with real and imaginary parts exchanged.
-#include "kernels/toeplitz.hpp"
+#include "kernels/solver/toeplitz.hpp"
 
 #include <cstring>
 #include <numbers>
@@ -10,7 +10,7 @@
 #include "kernels/transpose.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/toeplitz.cpp"
+#define HWY_TARGET_INCLUDE "kernels/solver/toeplitz.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/fft/butterflies-inl.hpp"

@@ -1,7 +1,7 @@
-#include "kernels/vectors.hpp"
+#include "kernels/solver/vectors.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/vectors.cpp"
+#define HWY_TARGET_INCLUDE "kernels/solver/vectors.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/vectors-inl.hpp"

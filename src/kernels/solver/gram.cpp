@@ -1,24 +1,24 @@
 // A complex product takes three real ones, of three "parts": the real parts, the imaginary parts, and their sums. So a
 // chunk of positions is packed with its real and imaginary parts apart, and the rest is real arithmetic in register
 // tiles.
-#include "kernels/gram.hpp"
+#include "kernels/solver/gram.hpp"
 
 #include <cstring>
-#include <span>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/gram.cpp"
+#define HWY_TARGET_INCLUDE "kernels/solver/gram.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/fft/butterflies-inl.hpp"
+#include "kernels/solver/chunks-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mdsdf::kernels::HWY_NAMESPACE {
 namespace {
 
-using V = Vector<float>;
-constexpr int64_t kWidth = kLanes<float>, kParts = 3;
-constexpr bool kManyRegisters = HWY_TARGET <= HWY_AVX3 || HWY_ARCH_ARM_A64;
+using namespace chunks;
+
+constexpr bool kManyRegisters = HWY_TARGET <= HWY_AVX3 || HWY_ARCH_ARM_A64 == 1;
 /// Tiles have one of these sides, whichever suits the number of planes.
 constexpr int kSmallSide = kManyRegisters ? 4 : 2, kLargeSide = kSmallSide + 1;
 /// Vectors of positions in a chunk.
@@ -26,39 +26,11 @@ constexpr int kGramChunk = 16, kFormChunk = 4;
 /// Vectors of positions in a tile of `bilinearForms`.
 constexpr int kFormTile = kManyRegisters ? 4 : 2;
 
-/// Up to a vector of adjacent positions. It has none where it only fills up a chunk.
-struct Slot {
-  int64_t row, col, count;
-};
-
-/// Cuts the positions of three views into whole chunks of slots. Slots run across rows if no view has gaps.
-std::span<const Slot> slotsOf(const View& a, const View& b, const View& third, int64_t chunk, Scratch& scratch) {
-  const auto gapless = [](const View& view) { return view.stride[Row] == view.shape[Col] * view.type.bytes(); };
-  const int64_t rows = gapless(a) && gapless(b) && gapless(third) ? 1 : a.shape[Row];
-  const int64_t cols = a.shape[Row] * a.shape[Col] / rows;
-  Slot *const first = scratch.take<Slot>(rows * ceilDiv(cols, kWidth) + chunk), *next = first;
-  for (int64_t row = 0; row < rows; ++row)
-    for (int64_t col = 0; col < cols; col += kWidth) *next++ = {row, col, std::min(kWidth, cols - col)};
-  while ((next - first) % chunk != 0) *next++ = {};
-  return {first, next};
-}
-
-/// A chunk of one plane.
-template <int kChunk>
-struct Packed {
-  HWY_INLINE V part(int which, int s) const { return which == 0 ? re[s] : which == 1 ? im[s] : hn::Add(re[s], im[s]); }
-  V re[kChunk], im[kChunk];
-};
-
 HWY_INLINE V weightsAt(const View& weights, const Slot& slot) {
   return hn::IfThenElseZero(hn::FirstN(kTag<float>, slot.count), load(weights.at<const float>({slot.row, slot.col})));
 }
 
 // What `pack` multiplies a chunk by.
-
-struct Unweighted {
-  HWY_INLINE void apply(int, V&, V&) const {}
-};
 
 struct Weights {
   Weights(const View& weights, const Slot* slots) {
@@ -88,60 +60,6 @@ struct Roots {
   Complexes<float> values[kGramChunk];
 };
 
-/// Packs a chunk of `count` planes from `first`. Planes that the view lacks are zeros.
-template <int kChunk, typename Factors>
-HWY_NOINLINE void pack(const View& view, int64_t first, int64_t count, const Slot* slots, const Factors& factors,
-                       Packed<kChunk>* HWY_RESTRICT to) {
-  const int64_t present = std::min(count, view.shape[Plane] - first), planeBytes = view.stride[Plane];
-  int64_t offsets[kChunk];
-  bool whole = true;
-  for (int s = 0; s < kChunk; ++s) {
-    offsets[s] = slots[s].row * view.stride[Row] + slots[s].col * view.stride[Col];
-    whole = whole && slots[s].count == kWidth;
-  }
-  const auto put = [&](int64_t i, int s, const void* tokens) HWY_ATTR __attribute__((always_inline)) {
-    V re = loadOnce(static_cast<const float*>(tokens)), im = loadOnce(static_cast<const float*>(tokens) + kWidth);
-    unzip<float>(re, im);
-    factors.apply(s, re, im);
-    to[i].re[s] = re;
-    to[i].im[s] = im;
-  };
-  const std::byte* plane = view.address({0, 0, first});
-  for (int64_t i = 0; i < present; ++i, plane += planeBytes) {
-    if (whole) {
-      MDSDF_UNROLL
-      for (int s = 0; s < kChunk; ++s) put(i, s, plane + offsets[s]);
-      continue;
-    }
-    for (int s = 0; s < kChunk; ++s) {
-      if (slots[s].count == kWidth) {
-        put(i, s, plane + offsets[s]);
-        continue;
-      }
-      float padded[2 * kWidth] = {};
-      std::memcpy(padded, plane + offsets[s], slots[s].count * sizeof(Complex64));
-      put(i, s, padded);
-    }
-  }
-  if (present < count) std::memset(static_cast<void*>(to + present), 0, (count - present) * sizeof(*to));
-}
-
-/// Calls `visit(i, left, right)` for each tile of planes of `a`, from plane i, with those planes times `factors` packed
-/// in `left`, and in `right` all planes of `b`, or if `a` is `b` all planes so far. `room` has space for a tile more
-/// than those.
-template <int kSide, int kChunk, typename Factors, typename Visit>
-HWY_INLINE void eachTileRow(const View& a, const View& b, const Slot* slots, const Factors& factors,
-                            Packed<kChunk>* room, const Visit& visit) {
-  const bool symmetric = &a == &b;
-  const int64_t rightPlanes = roundUp(b.shape[Plane], kSide);
-  if (!symmetric) pack(b, 0, rightPlanes, slots, Unweighted(), room);
-  for (int64_t i = 0; i < a.shape[Plane]; i += kSide) {
-    Packed<kChunk>* left = room + (symmetric ? i : rightPlanes);
-    pack(a, i, kSide, slots, factors, left);
-    visit(i, left, room);
-  }
-}
-
 template <int kSide>
 struct Sums {
   V parts[kParts][kSide][kSide];
@@ -149,16 +67,21 @@ struct Sums {
 
 /// Adds a chunk's products to a tile of sums, lane by lane. A tile on the diagonal leaves out its upper triangle.
 template <bool kDiagonal, int kSide, int kChunk>
-HWY_INLINE void gramTile(const Packed<kChunk>* left, const Packed<kChunk>* right, Sums<kSide>& sums) {
+HWY_INLINE void gramTile(const Packed<kChunk>* left, const Packed<kChunk>* right, Sums<kSide>& sums,
+                         Lookahead& lookahead) {
   MDSDF_UNROLL
   for (int part = 0; part < kParts; ++part) {
+    const std::byte* ahead = lookahead.nextPlane();
     V sum[kSide][kSide];
     MDSDF_UNROLL
-    for (int i = 0; i < kSide; ++i) MDSDF_UNROLL
-    for (int j = 0; j < kSide; ++j)
-      if (!kDiagonal || j <= i) sum[i][j] = sums.parts[part][i][j];
+    for (int i = 0; i < kSide; ++i) {
+      MDSDF_UNROLL
+      for (int j = 0; j < kSide; ++j)
+        if (!kDiagonal || j <= i) sum[i][j] = sums.parts[part][i][j];
+    }
 #pragma GCC unroll 1
     for (int s = 0; s < kChunk; ++s) {
+      Lookahead::fetch(ahead, s);
       V y[kSide];
       MDSDF_UNROLL
       for (int j = 0; j < kSide; ++j) y[j] = right[j].part(part, s);
@@ -171,9 +94,11 @@ HWY_INLINE void gramTile(const Packed<kChunk>* left, const Packed<kChunk>* right
       }
     }
     MDSDF_UNROLL
-    for (int i = 0; i < kSide; ++i) MDSDF_UNROLL
-    for (int j = 0; j < kSide; ++j)
-      if (!kDiagonal || j <= i) sums.parts[part][i][j] = sum[i][j];
+    for (int i = 0; i < kSide; ++i) {
+      MDSDF_UNROLL
+      for (int j = 0; j < kSide; ++j)
+        if (!kDiagonal || j <= i) sums.parts[part][i][j] = sum[i][j];
+    }
   }
 }
 
@@ -190,9 +115,10 @@ void gram(const View& a, const View& b, const View& weights, float scale, const 
   for (size_t first = 0; first < slots.size(); first += kGramChunk) {
     Sums<kSide>* tile = sums;
     const Slot* chunk = &slots[first];
+    Lookahead lookahead(a, b, slots[(first + kGramChunk) % slots.size()]);
     const auto addRow = [&](int64_t, const auto* left, const auto* right) HWY_ATTR __attribute__((noinline)) {
-      for (; right < left; right += kSide) gramTile<false>(left, right, *tile++);
-      if (symmetric) gramTile<true>(left, left, *tile++);
+      for (; right < left; right += kSide) gramTile<false>(left, right, *tile++, lookahead);
+      if (symmetric) gramTile<true>(left, left, *tile++, lookahead);
     };
     if (symmetric)
       eachTileRow<kSide>(a, b, chunk, Roots(weights, chunk), room, addRow);
@@ -270,13 +196,21 @@ void forms(const View& a, const View& b, const View& matrix, float scale, const 
   const std::span<const Slot> slots = slotsOf(a, b, out, kFormChunk, scratch);
   for (size_t first = 0; first < slots.size(); first += kFormChunk) {
     const Slot* chunk = &slots[first];
+    Lookahead lookahead(a, b, slots[(first + kFormChunk) % slots.size()]);
+    const int64_t planesAhead = ceilDiv(lookahead.planes(), kParts * ceilDiv(a.shape[Plane], kSide));
     V total[kFormChunk];
     MDSDF_UNROLL
     for (V& sum : total) sum = splat(0.0F);
     eachTileRow<kSide>(a, b, chunk, Unweighted(), room, [&](int64_t i, const auto* left, const auto* right) HWY_ATTR {
       const auto& tiles = symmetric ? kFormTiles<kSide, true> : kFormTiles<kSide, false>;
-      for (int part = 0; part < kParts; ++part)
+      for (int part = 0; part < kParts; ++part) {
+        for (int64_t n = 0; n < planesAhead; ++n) {
+          const std::byte* ahead = lookahead.nextPlane();
+          MDSDF_UNROLL
+          for (int s = 0; s < kFormChunk; ++s) Lookahead::fetch(ahead, s);
+        }
         tiles[part](left, right, factors + part * partSize + i * across, symmetric ? i : b.shape[Plane], total);
+      }
     });
     MDSDF_UNROLL
     for (int s = 0; s < kFormChunk; ++s)

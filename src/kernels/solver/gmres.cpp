@@ -1,9 +1,9 @@
-#include "kernels/gmres.hpp"
+#include "kernels/solver/gmres.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/vectors.hpp"
+#include "kernels/solver/vectors.hpp"
 
 namespace mdsdf::kernels {
 namespace {
