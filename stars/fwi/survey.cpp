@@ -7,6 +7,8 @@ namespace mdsdf::fwi {
 namespace {
 
 constexpr int64_t kMostCount = 1 << 20;
+// The brightness of a cell goes as the inverse fourth power of the wavelength in cells, and must fit a float.
+constexpr double kMostCells = 1e8;
 
 std::vector<SettingSpec> surveySettings() {
   return {{"cell", SettingKind::Number, "5", "The side of a cell, in metres."},
@@ -58,6 +60,12 @@ Survey::Survey(const Settings& settings) {
   sources = lookUp(settings, "sources").integer(1, kMostCount);
   receivers = lookUp(settings, "receivers").integer(1, kMostCount);
   frequencies = lookUp(settings, "frequencies").integer(1, kMostCount);
+  for (const auto& [name, hertz] : {std::pair("fmin", fmin), std::pair("fmax", fmax)}) {
+    const double cells = c0 / hertz / cell;
+    if (!(cells > 1 / kMostCells && cells < kMostCells))
+      lookUp(settings, name)
+          .fail(fmt::format("gives a wavelength of {:.3g} cells, which single precision cannot model", cells));
+  }
 }
 
 std::vector<SettingSpec> Survey::settingsAfter(std::vector<SettingSpec> own) {

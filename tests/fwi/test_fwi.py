@@ -210,7 +210,8 @@ def test_showcase(mdsdf):
     *(("forward", name, 0) for name in Survey().settings()),
     *(("invert", name, -1) for name in [*Survey().settings(), "rows", "cols", "outer", "inner", "slabs", "penalty"]),
     *(("invert", name, 0) for name in ["sources", "rows", "cols", "outer", "inner", "slabs"]),
-    ("invert", "slabs", 5), ("forward", "sources", 2.5), ("layers", "layers", 3)])
+    ("invert", "slabs", 5), ("forward", "sources", 2.5), ("layers", "layers", 3),
+    ("forward", "fmax", 1e30), ("forward", "fmin", 1e-30)])
 def test_a_bad_param_is_named(mdsdf, graph, name, value):
     assert name in run(mdsdf, graph, status=2, **{name: value}).stderr.splitlines()[0]
 
