@@ -13,6 +13,8 @@ class Bins {
   struct Range {
     double low, high;
     int64_t count;
+
+    double step() const { return (high - low) / count; }
   };
 
   explicit Bins(const Range& range);
@@ -22,6 +24,7 @@ class Bins {
 
  private:
   Range range_;
+  bool edgesFitFloat32_;
   std::array<std::int32_t, 256> binOfByte_{};
 };
 

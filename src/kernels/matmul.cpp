@@ -1,7 +1,5 @@
 #include "kernels/matmul.hpp"
 
-#include <cstring>
-
 #include "core/parallel.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -50,6 +48,7 @@ void pack(const Operands<T>& m, int64_t top, int64_t depth, int64_t left, int64_
       if (isTurned) v = hn::OddEven(hn::Reverse2(d, v), hn::Neg(hn::Reverse2(d, v)));
 #endif
       hn::Store(v, d, panel + i);
+      __builtin_prefetch(from + width + i, 0, 2);  // for the next panel
     }
   }
 }
@@ -63,10 +62,15 @@ void multiplyTile(const Operands<T>& m, int64_t first, int64_t top, int64_t dept
   const T* rows[kTileRows];
 #pragma GCC unroll 8
   for (int r = 0; r < kTileRows; ++r) {
-    rows[r] = m.row(m.a, std::min(first + r, m.rows - 1)) + top;
+    const int64_t row = std::min(first + r, m.rows - 1);
+    rows[r] = m.row(m.a, row) + top;
 #pragma GCC unroll 4
-    for (int v = 0; v < kVectors; ++v) sums[r][v] = hn::Zero(d);
+    for (int v = 0; v < kVectors; ++v) {
+      sums[r][v] = hn::Zero(d);
+      __builtin_prefetch(m.row(m.product, row) + left + v * lanes);
+    }
   }
+#pragma GCC unroll 2
   for (int64_t k = 0; k < depth; ++k, panel += width) {
 #pragma GCC unroll 8
     for (int r = 0; r < kTileRows; ++r) {
@@ -74,6 +78,16 @@ void multiplyTile(const Operands<T>& m, int64_t first, int64_t top, int64_t dept
 #pragma GCC unroll 4
       for (int v = 0; v < kVectors; ++v) sums[r][v] = hn::MulAdd(factor, hn::Load(d, panel + v * lanes), sums[r][v]);
     }
+  }
+  if (first + kTileRows <= m.rows && left + width <= m.cols) {
+#pragma GCC unroll 8
+    for (int r = 0; r < kTileRows; ++r) {
+      T* to = m.row(m.product, first + r) + left;
+#pragma GCC unroll 4
+      for (int v = 0; v < kVectors; ++v, to += lanes)
+        hn::StoreU(top > 0 ? hn::Add(sums[r][v], hn::LoadU(d, to)) : sums[r][v], d, to);
+    }
+    return;
   }
   HWY_ALIGN T tile[kTileRows * kVectors * hn::MaxLanes(d)];
 #pragma GCC unroll 8
@@ -125,15 +139,16 @@ void multiplyByPanels(const Operands<T>& m, Scratch& scratch) {
   const hn::ScalableTag<T> d;
   const int64_t lanes = hn::Lanes(d), panelDepth = kPanelBytes / (kTileVectors * lanes * sizeof(T));
   T* panel = scratch.take<T>(kPanelBytes / sizeof(T));
-  for (int64_t top = 0; top < m.depth; top += panelDepth)
+  for (int64_t top = 0; top < m.depth; top += panelDepth) {
+    const int64_t depth = std::min(panelDepth, m.depth - top);
     for (int64_t left = 0; left < m.cols; left += kTileVectors * lanes) {
-      const int64_t depth = std::min(panelDepth, m.depth - top);
       const int64_t vectors = std::min<int64_t>(kTileVectors, ceilDiv(m.cols - left, lanes));
       pack(m, top, depth, left, vectors * lanes, panel);
       const auto tile = std::array{multiplyTile<1, T>, multiplyTile<2, T>, multiplyTile<std::min(3, kTileVectors), T>,
                                    multiplyTile<kTileVectors, T>}[vectors - 1];
       for (int64_t first = 0; first < m.rows; first += kTileRows) tile(m, first, top, depth, left, panel);
     }
+  }
 }
 
 template <typename T>
@@ -154,6 +169,15 @@ void multiplyBand(const View& a, const View& b, const View& product, Scratch& sc
     multiplyAs<float>({a, b, product}, scratch);
 }
 
+void truncateFloats(const float* from, int64_t count, int32_t* to) {
+  const hn::ScalableTag<float> d;
+  const hn::RebindToSigned<decltype(d)> integers;
+  int64_t i = 0;
+  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d))
+    hn::StoreU(hn::ConvertTo(integers, hn::LoadU(d, from + i)), integers, to + i);
+  for (; i < count; ++i) to[i] = static_cast<int32_t>(from[i]);
+}
+
 }  // namespace mdsdf::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -161,6 +185,11 @@ HWY_AFTER_NAMESPACE();
 namespace mdsdf::kernels {
 
 HWY_EXPORT(multiplyBand);
+HWY_EXPORT(truncateFloats);
+
+void storeWholeNumbers(const float* from, int64_t count, int32_t* to) {
+  HWY_DYNAMIC_DISPATCH(truncateFloats)(from, count, to);
+}
 
 void multiplyMatrices(const View& a, const View& b, const View& product, Scratch& scratch) {
   // A band's rows of `a` stay in the second-level cache while the panels pass.

@@ -37,29 +37,43 @@ struct Comparing {
   static hn::Vec<D> load(const T* from) { return hn::LoadU(D(), from); }
   static hn::Vec<D> combine(hn::Vec<D> a, hn::Vec<D> b) {
     if constexpr (std::is_floating_point_v<T>) {
-      const auto wins = kWhich == Extreme::Least ? hn::Lt(b, a) : hn::Gt(b, a);
-      return hn::IfThenElse(hn::Or(wins, hn::Not(hn::Eq(b, b))), b, a);
+      const auto holds = kWhich == Extreme::Least ? hn::Le(a, b) : hn::Ge(a, b);
+      return hn::IfThenElse(hn::AndNot(holds, hn::Eq(a, a)), b, a);
     } else {
       return kWhich == Extreme::Least ? hn::Min(a, b) : hn::Max(a, b);
     }
   }
 };
 
+/// Folds a few vectors of each run, from position `at`, into the results; or into nothing, in the first pass.
+template <class Op, int kVectors>
+HWY_INLINE void foldVectors(std::span<const std::byte* const> runs, int64_t at, bool isFirst, std::byte* results) {
+  const typename Op::D d;
+  auto* folded = reinterpret_cast<hn::TFromD<typename Op::D>*>(results) + at;
+  const auto load = [&](size_t run, int v) HWY_ATTR {
+    return Op::load(reinterpret_cast<const typename Op::Token*>(runs[run]) + at + v * hn::Lanes(d));
+  };
+  hn::Vec<typename Op::D> sofar[kVectors];
+#pragma GCC unroll 4
+  for (int v = 0; v < kVectors; ++v) sofar[v] = isFirst ? load(0, v) : hn::LoadU(d, folded + v * hn::Lanes(d));
+  for (size_t run = isFirst ? 1 : 0; run < runs.size(); ++run) {
+#pragma GCC unroll 4
+    for (int v = 0; v < kVectors; ++v) sofar[v] = Op::combine(sofar[v], load(run, v));
+  }
+#pragma GCC unroll 4
+  for (int v = 0; v < kVectors; ++v) hn::StoreU(sofar[v], d, folded + v * hn::Lanes(d));
+}
+
 /// Takes a few runs per pass, so that long ones are read in the order of memory.
 template <class Op>
 void foldAcross(std::span<const std::byte* const> runs, int64_t count, std::byte* results) {
   constexpr size_t kRunsPerPass = 9;
-  const typename Op::D d;
-  auto* folded = reinterpret_cast<hn::TFromD<typename Op::D>*>(results);
-  const auto* const* starts = reinterpret_cast<const typename Op::Token* const*>(runs.data());
+  const int64_t lanes = hn::Lanes(typename Op::D());
   for (size_t first = 0; first < runs.size(); first += kRunsPerPass) {
-    const size_t last = std::min(first + kRunsPerPass, runs.size());
-    for (int64_t i = 0; i < count; i += hn::Lanes(d)) {
-      auto v = Op::load(starts[first] + i);
-      if (first > 0) v = Op::combine(hn::LoadU(d, folded + i), v);
-      for (size_t k = first + 1; k < last; ++k) v = Op::combine(v, Op::load(starts[k] + i));
-      hn::StoreU(v, d, folded + i);
-    }
+    const auto some = runs.subspan(first, std::min(kRunsPerPass, runs.size() - first));
+    int64_t at = 0;
+    for (; at + 4 * lanes <= count; at += 4 * lanes) foldVectors<Op, 4>(some, at, first == 0, results);
+    for (; at < count; at += lanes) foldVectors<Op, 1>(some, at, first == 0, results);
   }
 }
 
@@ -105,21 +119,47 @@ void visitAdding(Type type, bool isMean, Visit&& visit) {
   });
 }
 
+/// Each lane's extreme, of `seed` and its share of the block.
+template <class Op>
+auto extremesByLane(const View& block, typename Op::Token seed) {
+  auto even = hn::Set(typename Op::D(), seed), odd = even;
+  foldWithin<Op>(block, block.shape[Col], even, odd);
+  return Op::combine(even, odd);
+}
+
+/// Halves through memory, since Highway reduces only wide lanes, and without minding NaN.
+template <class Op, class V>
+typename Op::Token extremeOfLanes(V extremes) {
+  const typename Op::D d;
+  HWY_ALIGN typename Op::Token lanes[2 * hn::MaxLanes(d)]{};
+  for (size_t half = hn::Lanes(d) / 2; half > 0; half /= 2) {
+    hn::Store(extremes, d, lanes);
+    extremes = Op::combine(extremes, hn::LoadU(d, lanes + half));
+  }
+  return hn::GetLane(extremes);
+}
+
 template <typename T, Extreme kWhich>
 T extremeOf(const View& block) {
   using Op = Comparing<T, kWhich>;
-  const typename Op::D d;
-  T best = *block.at<T>({});
-  auto even = hn::Set(d, best), odd = even;
-  foldWithin<Op>(block, block.shape[Col], even, odd);
-  // Halving through memory, since Highway reduces only wide lanes, and without minding NaN.
-  HWY_ALIGN T lanes[2 * hn::MaxLanes(d)]{};
-  even = Op::combine(even, odd);
-  for (size_t half = hn::Lanes(d) / 2; half > 0; half /= 2) {
-    hn::Store(even, d, lanes);
-    even = Op::combine(even, hn::LoadU(d, lanes + half));
-  }
-  return hn::GetLane(even);
+  return extremeOfLanes<Op>(extremesByLane<Op>(block, *block.at<T>({})));
+}
+
+/// Bytes have an instruction that adds eight at a time.
+uint64_t sumOfBytes(const View& block) {
+  const hn::ScalableTag<uint8_t> d;
+  const int64_t lanes = hn::Lanes(d), count = block.shape[Col];
+  auto sums = hn::SumsOf8(hn::Zero(d));
+  const auto tail = hn::FirstN(d, count % lanes);
+  forEachRow(block.shape, [&](const Index& at) HWY_ATTR {
+    const uint8_t* from = block.at<uint8_t>(at);
+    auto row = sums;
+    int64_t i = 0;
+#pragma GCC unroll 2
+    for (; i + lanes <= count; i += lanes) row = hn::Add(row, hn::SumsOf8(hn::LoadU(d, from + i)));
+    sums = i < count ? hn::Add(row, hn::SumsOf8(hn::IfThenElseZero(tail, hn::LoadU(d, from + i)))) : row;
+  });
+  return hn::GetLane(hn::SumOfLanes(hn::ScalableTag<uint64_t>(), sums));
 }
 
 template <class D>
@@ -129,6 +169,7 @@ hn::Mask<D> isGreatest(D, hn::Vec<D> tokens, hn::Vec<D> greatest) {
 
 template <typename T>
 int64_t argmaxOf(const View& block) {
+  using Op = Comparing<T, Extreme::Greatest>;
   constexpr int64_t kPiece = 16384 / sizeof(T);
   const hn::ScalableTag<T> d;
   const Shape& shape = block.shape;
@@ -137,8 +178,12 @@ int64_t argmaxOf(const View& block) {
   forEachRow(shape, [&](Index at) HWY_ATTR {
     for (; at[Col] < shape[Col]; at[Col] += kPiece) {
       const View piece = block.sub({at, with(at + kUnit, Col, std::min(at[Col] + kPiece, shape[Col]))});
-      const T greatest = extremeOf<T, Extreme::Greatest>(piece);
+
       const int64_t start = ((at[Frame] * shape[Row] + at[Row]) * shape[Col] + at[Col]) * shape[Plane] + at[Plane];
+      const auto extremes = extremesByLane<Op>(piece, *piece.at<T>({}));
+      if (start >= bestPlace && hn::AllTrue(d, hn::Eq(Op::combine(extremes, hn::Set(d, best)), hn::Set(d, best))))
+        continue;
+      const T greatest = extremeOfLanes<Op>(extremes);
       const bool ties = greatest == best || (std::isnan(greatest) && std::isnan(best));
       if (ties ? start >= bestPlace : greatest < best || std::isnan(best)) continue;
       int64_t col = 0, lane = 0;
@@ -166,6 +211,10 @@ void sumRuns(const Runs& runs, bool isMean, std::byte* sums) {
 }
 
 void sumBlock(const View& block, bool isMean, std::byte* sum) {
+  if (block.type == kUInt8) {
+    *reinterpret_cast<double*>(sum) = static_cast<double>(sumOfBytes(block)) / (isMean ? volume(block.shape) : 1);
+    return;
+  }
   const int parts = block.type.isComplex() ? 2 : 1;
   visitAdding(block.type, isMean, [&]<class Op>(Op) HWY_ATTR {
     using Sum = hn::TFromD<typename Op::D>;

@@ -8,7 +8,7 @@
 namespace mdsdf::kernels {
 
 /// Runs of `count` tokens. Kernels that work across them give one result for each position: they may read a cache
-/// line past a run, and write one past their results.
+/// line past a run, and round the size of their results up to a cache line.
 struct Runs {
   Type type;
   std::span<const std::byte* const> starts;

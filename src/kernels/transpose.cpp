@@ -53,7 +53,7 @@ HWY_INLINE hn::Vec<D> loadPieces(D d, const uint8_t* from, int64_t pitch) {
 /// Transposes as many rows as a vector has lanes, 16 bytes of each. The loads place the pieces, so no shuffle has to
 /// cross them.
 template <class D>
-HWY_INLINE void tile(D d, const uint8_t* from, int64_t fromPitch, uint8_t* to, int64_t toPitch) {
+HWY_INLINE void tile(D d, const uint8_t* from, int64_t fromPitch, uint8_t* to, int64_t toPitch, int64_t cols) {
   using T = hn::TFromD<D>;
   constexpr int kSide = 16 / sizeof(T);
   hn::Vec<D> v[kSide], mixed[kSide];
@@ -70,10 +70,11 @@ HWY_INLINE void tile(D d, const uint8_t* from, int64_t fromPitch, uint8_t* to, i
     for (int i = 0; i < kSide; ++i) v[i] = mixed[i];
   }
 #pragma GCC unroll 16
-  for (int i = 0; i < kSide; ++i) hn::StoreU(v[i], d, reinterpret_cast<T*>(to + i * toPitch));
+  for (int i = 0; i < kSide; ++i)
+    if (i < cols) hn::StoreU(v[i], d, reinterpret_cast<T*>(to + i * toPitch));
 }
 
-/// The last tile on each axis overlaps the one before it.
+/// The last tile on each axis overlaps the one before it. Of rows shorter than 16 bytes it reads 16 all the same.
 template <class D>
 void byTiles(D d, const Matrices m) {
   constexpr int64_t kBytes = sizeof(hn::TFromD<D>), kRows = hn::MaxLanes(D()), kCols = 16 / kBytes;
@@ -86,9 +87,9 @@ void byTiles(D d, const Matrices m) {
     for (int64_t left = 0; left < m.cols; left += kSquare)
       for (int64_t r = top; r < std::min(top + kSquare, m.rows); r += kRows)
         for (int64_t c = left; c < std::min(left + kSquare, m.cols); c += kCols) {
-          const int64_t row = std::min(r, m.rows - kRows), col = std::min(c, m.cols - kCols);
+          const int64_t row = std::min(r, m.rows - kRows), col = std::max<int64_t>(std::min(c, m.cols - kCols), 0);
           tile(d, m.from + row * m.fromPitch + col * kBytes, m.fromPitch, m.to + col * m.toPitch + row * kBytes,
-               m.toPitch);
+               m.toPitch, m.cols);
         }
 }
 
@@ -136,8 +137,14 @@ void byVectors(const Matrices& m) {
   if constexpr (sizeof(T) < 8) {
     if (tryWeave<true, T>(m) || tryWeave<false, T>(m)) return;
   }
-  if (std::min(m.rows, m.cols) * sizeof(T) < 16) return byTokens<sizeof(T)>(m);
-  byTiles(hn::ScalableTag<T>(), m);
+  constexpr int64_t kBytes = sizeof(T), kSide = 16 / kBytes;
+  if (std::min(m.rows, m.cols) >= kSide) return byTiles(hn::ScalableTag<T>(), m);
+  // Short rows without gaps may be read past their ends, all but the last few.
+  const bool isDense = m.cols > 0 && m.fromPitch == m.cols * kBytes;
+  const int64_t tiled = isDense && m.rows >= 2 * kSide ? m.rows - kSide / m.cols : 0;
+  if (tiled > 0) byTiles(hn::ScalableTag<T>(), {m.from, m.fromPitch, m.to, m.toPitch, tiled, m.cols});
+  byTokens<kBytes>(
+      {m.from + tiled * m.fromPitch, m.fromPitch, m.to + tiled * kBytes, m.toPitch, m.rows - tiled, m.cols});
 }
 
 #endif

@@ -14,7 +14,7 @@ class Histogram final : public Star {
     const Setting range = settings["range"];
     if (!range.isList() || range.items().size() != 2) range.fail("must be [low, high]");
     range_ = {range.items()[0].number(), range.items()[1].number(), settings["bins"].integer(1, 1 << 30)};
-    if (range_.low >= range_.high || !std::isnormal((range_.high - range_.low) / range_.count))
+    if (range_.low >= range_.high || !std::isnormal(range_.step()))
       range.fail("must be finite, and rise from low to high");
     inputs = {settings.input("in")};
     outputs = {{"out", {1, range_.count, 1, 1}}};

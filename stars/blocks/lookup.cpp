@@ -1,28 +1,9 @@
-#include <cstring>
+#include "kernels/lookup.hpp"
 
 #include "blocks/blocks.hpp"
 
 namespace mdsdf {
 namespace {
-
-/// Returns how many tokens it looked up before one lay outside the table. The loads set the pace, and on present
-/// processors vector gathers make them no faster.
-template <typename Token, size_t kBytes>
-int64_t lookUp(const std::byte* table, uint64_t size, const std::byte* in, std::byte* out, int64_t count) {
-  const auto* tokens = reinterpret_cast<const Token*>(in);
-  const auto fetch = [=](int64_t i) { std::memcpy(out + i * kBytes, table + tokens[i] * kBytes, kBytes); };
-  if (std::is_unsigned_v<Token> && size > std::numeric_limits<Token>::max()) {
-#pragma GCC unroll 8
-    for (int64_t i = 0; i < count; ++i) fetch(i);
-    return count;
-  }
-#pragma GCC unroll 4
-  for (int64_t i = 0; i < count; ++i) {
-    if (static_cast<uint64_t>(tokens[i]) >= size) return i;
-    fetch(i);
-  }
-  return count;
-}
 
 class Lookup final : public Star {
  public:
@@ -40,11 +21,8 @@ class Lookup final : public Star {
     return {{offered[0], offered[1] == kUInt8 ? kUInt8 : kInt32}, {offered[0]}};
   }
 
-  std::unique_ptr<Kernel> prepare(const Binding& binding) const override {
-    const auto lookUpRow = visitType(binding.types.outputs[0], [&]<typename T>(T) {
-      return binding.types.inputs[1] == kUInt8 ? lookUp<uint8_t, sizeof(T)> : lookUp<int32_t, sizeof(T)>;
-    });
-    return makeKernel([lookUpRow, shape = inputs[0].rate, rate = inputs[1].rate](const Call& call) {
+  std::unique_ptr<Kernel> prepare(const Binding&) const override {
+    return makeKernel([shape = inputs[0].rate, rate = inputs[1].rate](const Call& call) {
       const View &in = call.in[1], &out = call.out[0];
       const int64_t size = volume(shape);
       std::byte* flat = size > shape[Col] ? call.scratch.take<std::byte>(size * out.type.bytes()) : nullptr;
@@ -54,7 +32,8 @@ class Lookup final : public Star {
           copyBlocks(out.type, kUnit, shape, {table, shape}, {flat, {}, stridesInCOrder(shape, out.type.bytes())});
         forEachRow(rate, [&](const Index& row) {
           Index at = firing * rate + row;
-          const int64_t done = lookUpRow(flat ? flat : table.data, size, in.address(at), out.address(at), rate[Col]);
+          const int64_t done = kernels::lookUp({flat ? flat : table.data, size, out.type.bytes()}, in.type,
+                                               in.address(at), rate[Col], out.address(at));
           if (done == rate[Col]) return;
           at[Col] += done;
           throw RunFailure(fmt::format("the index {} at {} is out of range: the table has {} entries",

@@ -21,7 +21,7 @@ class RankFilter final : public Kernel {
     const View &in = call.in[0], &out = call.out[0];
     const int64_t bytes = in.type.bytes();
     const auto** starts = call.scratch.take<const std::byte*>(size_);
-    std::byte* results = call.scratch.take<std::byte>(kPiece * bytes);
+    std::byte* spare = call.scratch.take<std::byte>(kPiece * bytes);
     std::byte* columns = call.scratch.take<std::byte>((kPiece + window_.shape()[Col]) * bytes + kCacheLine);
     const auto runsOf = [&](const Box& box, int64_t count) {
       size_t size = 0;
@@ -32,6 +32,7 @@ class RankFilter final : public Kernel {
       for (; at[Col] < out.shape[Col]; at[Col] += kPiece) {
         const int64_t count = std::min(kPiece, out.shape[Col] - at[Col]), width = window_.shape()[Col];
         const Box window = window_.shifted(at);
+        std::byte* results = count * bytes % kCacheLine == 0 ? out.address(at) : spare;
         if (isExtreme(rank_, size_)) {
           // An extreme is that of the columns' extremes.
           const auto which = rank_ == 0 ? kernels::Extreme::Least : kernels::Extreme::Greatest;
@@ -45,7 +46,7 @@ class RankFilter final : public Kernel {
           for (int64_t i = 0; i < count; ++i)
             selection_.within(in.sub(window.shifted({0, i, 0, 0})), results + i * bytes, 0, call.scratch);
         }
-        std::memcpy(out.address(at), results, count * bytes);
+        if (results == spare) std::memcpy(out.address(at), spare, count * bytes);
       }
     });
   }

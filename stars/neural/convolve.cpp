@@ -120,7 +120,13 @@ class Convolve final : public FilterBank {
       kernels::multiplyMatrices(denseView(laidOut, in.type, {rows * cols, taps, 1, 1}), matrix,
                                 denseView(sums, in.type, {rows * cols, shape_[Frame], 1, 1}), scratch);
       const View target = out.sub(Box{{}, out.shape}.along(Row, top, top + rows));
-      kernels::convert(denseView(sums, in.type, target.shape), target);
+      const View found = denseView(sums, in.type, target.shape);
+      if (in.type == kFloat32 && out.type == kInt32)
+        forEachRow(target.shape, [&](const Index& at) {
+          kernels::storeWholeNumbers(found.at<float>(at), target.shape[Col], target.at<int32_t>(at));
+        });
+      else
+        kernels::convert(found, target);
     }
   }
 

@@ -221,8 +221,8 @@ def test_histogram(mdsdf, rng, block, bins, limits, dtype):
 @pytest.mark.parametrize("index, shape", [(np.uint8, [1, 256]), (np.uint8, [2, 5, 3]), (np.int16, [20, 50])])
 def test_lookup(mdsdf, rng, index, shape, dtype):
     tables = tokens(rng, shape, [2, 1], dtype)
-    x = rng.integers(0, np.prod(shape), (2, 3, 50)).astype(index)
-    found = mdsdf.star({"type": "Lookup", "table": shape, "in": [3, 50]}, table=tables[0], **{"in": x.reshape(6, 50)})
+    x = rng.integers(0, np.prod(shape), (2, 3, 150)).astype(index)
+    found = mdsdf.star({"type": "Lookup", "table": shape, "in": [3, 150]}, table=tables[0], **{"in": np.vstack(x)})
     check(found, np.vstack([table[at] for table, at in zip(tables.reshape(2, -1), x)]))
 
 
@@ -233,7 +233,7 @@ def test_lookup_refuses_an_index_out_of_range(mdsdf, index):
 
 
 @pytest.mark.parametrize("dtype", [np.int8, np.float32, np.float64, np.complex64, np.complex128])
-@pytest.mark.parametrize("m, k, n, firings", [(3, 3, 1, [2, 5]), (7, 300, 2, [1]), (13, 530, 85, [1]),
+@pytest.mark.parametrize("m, k, n, firings", [(3, 3, 1, [2, 5]), (7, 300, 2, [1]), (13, 530, 585, [1]),
                                               (400, 9, 40, [1, 1, 2])])
 def test_matmul(mdsdf, rng, m, k, n, firings, dtype):
     a, b = tokens(rng, [m, k], firings, dtype), tokens(rng, [k, n], firings, dtype)

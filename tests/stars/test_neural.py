@@ -114,3 +114,10 @@ def test_the_classifier_says_when_its_weights_are_random(mdsdf):
         assert done.stderr.count("seeded random weights") == 1
         scores.append(mdsdf.load("scores.npy"))
     assert np.array_equal(*scores) and scores[0].shape == (4, 10) and len(np.unique(scores[0], axis=0)) == 4
+
+
+@pytest.mark.parametrize("shape", [(2, 3, 32, 32), (2, 32, 64, 3), (2, 64, 32, 3), (2, 32, 32, 4)])
+def test_the_classifier_refuses_pictures_of_another_shape(mdsdf, shape):
+    np.save(mdsdf.folder / "images.npy", np.zeros(shape, np.uint8))
+    mdsdf("run", mdsdf.project / "graphs/bnn/classify.yaml", "--set", "images=images.npy", status=2)
+    assert not (mdsdf.folder / "scores.npy").exists()
