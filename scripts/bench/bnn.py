@@ -25,14 +25,14 @@ def evaluate(model: dict[str, Array], images: Array) -> Array:
     """The scores, from a model that is already float32."""
     x = np.minimum(images.astype(np.float32) - 128 + (images >> 7), 127)
     for n, (filters, side, _) in enumerate(LAYERS):
-        windows = sliding_window_view(x, (side, side), (1, 2)).transpose(0, 1, 2, 4, 5, 3)
+        windows = sliding_window_view(sliding_window_view(x, side, 1), side, 2).transpose(0, 1, 2, 4, 5, 3)
         weights = model[f"w{n}"].reshape(filters, -1)
         sums = (windows.reshape(-1, weights.shape[1]) @ weights.T).reshape(*windows.shape[:3], filters)
         if n in POOLED:
             sums = np.maximum(sums[:, ::2], sums[:, 1::2])
             sums = np.maximum(sums[:, :, ::2], sums[:, :, 1::2])
         x = np.copysign(np.float32(1), sums - (model[f"t{n}"] + 0.5))
-    return sums.reshape(len(images), -1)
+    return np.asarray(sums).reshape(len(images), -1)
 
 
 def main(bench: Bench) -> None:

@@ -108,6 +108,7 @@ def main(bench: Bench) -> None:
         two_inputs(bench, f"Lookup, {size}", {"type": "Lookup"}, {"OpenCV": lambda table, at: cv2.LUT(at, table)},
                    {"table": rng.integers(0, 256, 256, np.uint8), "in": levels})
         a = rng.normal(size=(side, side))
-        for matrix in (a.astype(np.float32), a, (a + 1j * a.T).astype(np.complex64)):
+        matrices: list[Array] = [a.astype(np.float32), a, (a + 1j * a.T).astype(np.complex64)]
+        for matrix in matrices:
             two_inputs(bench, f"MatMul, {matrix.dtype}, {size}", {"type": "MatMul"}, {"NumPy": np.matmul},
                        {"a": matrix, "b": matrix})
