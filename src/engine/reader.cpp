@@ -21,7 +21,12 @@ Reader::Reader(const Model& model, const Link& link, const Buffer& buffer)
     plain_ = Box{plain_.lo * hold, plain_.hi * hold}.shifted(hop.delay).clipped(space);
     initials_.push_back(initialTokens(hop.initial, stored, type_));
   }
-  plain_ = plain_.clipped({{}, link.extent});
+  space_ = {{}, link.extent};
+  plain_ = plain_.clipped(space_);
+  if (const std::optional<Axis> axis = buffer.unrolled; axis && unrolls(model, link, *axis)) {
+    space_ = space_.along(*axis, -link.extent[*axis], 2 * link.extent[*axis]);
+    plain_ = plain_.along(*axis, space_.lo[*axis], space_.hi[*axis]);
+  }
 
   for (const Axis axis : {Frame, Plane, Row, Col}) {
     const bool isPlain = plain_.lo[axis] == 0 && plain_.hi[axis] == port_.rate[axis] && delay_[axis] == 0;
@@ -48,7 +53,7 @@ void Reader::gatherBordered(const Ring& ring, int axisNumber, Index first, const
   if (axisNumber < 0) return gatherDelayed(ring, link_->hops.size(), first, to);
   const auto axis = static_cast<Axis>(axisNumber);
   const int64_t extent = link_->extent[axis], start = first[axis], end = start + to.shape[axis];
-  if (start >= 0 && end <= extent) return gatherBordered(ring, axisNumber - 1, first, to);
+  if (start >= space_.lo[axis] && end <= space_.hi[axis]) return gatherBordered(ring, axisNumber - 1, first, to);
   // A border serves windows. Without one, what is missing is the padding of a stream.
   const Border border = port_.before[axis] + port_.after[axis] > 0 ? port_.border : Border::Zero;
   for (int64_t position = start, length = 0; position < end; position += length) {
@@ -69,7 +74,7 @@ void Reader::gatherBordered(const Ring& ring, int axisNumber, Index first, const
 void Reader::gatherDelayed(const Ring& ring, size_t hops, const Index& first, const View& to) const {
   if (hops == 0) return ring.read(first, to);
   const Hop& hop = link_->hops[hops - 1];
-  const Box wanted{first, first + to.shape}, written = wanted.clipped(Box{{}, link_->extent}.shifted(hop.delay));
+  const Box wanted{first, first + to.shape}, written = wanted.clipped(space_.shifted(hop.delay));
   if (written != wanted) {
     if (initials_[hops - 1].empty())
       kernels::clear(to);

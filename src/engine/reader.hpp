@@ -41,6 +41,7 @@ class Reader {
   bool converts_;
   Index delay_;
   int64_t hold_;
+  Box space_;  // Where the border does not apply.
   Box plain_;  // The positions at which the reader sees the ring's memory, aprons included.
   bool wholeRows_;
   std::vector<Axis> varyingAxes_;

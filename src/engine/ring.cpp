@@ -42,6 +42,7 @@ Ring::Ring(std::byte* memory, const Buffer& buffer, const Channel& channel)
     : view_(denseView(memory, channel.type, with(buffer.extent, Col, buffer.pitch))), origin_(buffer.origin) {
   view_.data += buffer.indent * channel.type.bytes();
   view_.shape = buffer.extent;
+  if (buffer.unrolled) lap_[*buffer.unrolled] = channel.extent[*buffer.unrolled];
   const int64_t columns = channel.extent[Col];
   const auto repeat = [&](int64_t column) {
     if (const std::optional<int64_t> source = applyBorder(buffer.border, column, columns))
@@ -49,6 +50,12 @@ Ring::Ring(std::byte* memory, const Buffer& buffer, const Channel& channel)
   };
   for (int64_t i = 1; i <= buffer.apronBefore; ++i) repeat(-i);
   for (int64_t i = 0; i < buffer.apronAfter; ++i) repeat(columns + i);
+}
+
+Ring Ring::lapped(int64_t lap) const {
+  Ring moved = *this;
+  moved.origin_ = origin_ - lap_ * Index{lap, lap, lap, lap};
+  return moved;
 }
 
 void Ring::read(const Index& first, const View& to) const { forEachPiece<Frame>(*this, first, view_, to, transfer); }

@@ -21,6 +21,9 @@ class Ring {
     return offset >= 0 && offset < extent ? offset : floorMod(offset, extent);
   }
 
+  /// This ring as firings see it that stand for those a lap away on its unrolled axis.
+  Ring lapped(int64_t lap) const;
+
   /// Copies the tokens from `first` on, converting them to the type of `to`.
   void read(const Index& first, const View& to) const;
   void write(const View& from, const Index& first) const;
@@ -34,6 +37,7 @@ class Ring {
 
   View view_;
   Index origin_{};
+  Index lap_{};                                     // The tokens in a lap of the unrolled axis, if there is one.
   std::vector<std::pair<int64_t, int64_t>> apron_;  // Each apron column, and the column that it repeats.
 };
 

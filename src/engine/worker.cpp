@@ -1,6 +1,9 @@
 #include "engine/worker.hpp"
 
+#include <map>
+
 #include "core/parallel.hpp"
+#include "schedule/walk.hpp"
 
 namespace mdsdf {
 namespace {
@@ -93,10 +96,25 @@ std::optional<Worker::Cut> Worker::halve(const Station& station, const Shape& co
 void Worker::fire(const Station& station, const Box& firings) {
   if (in_.size() < station.readers.size()) in_.resize(station.readers.size());
   if (out_.size() < station.writers.size()) out_.resize(station.writers.size());
+  forEachLap(firings, station.node->firings,
+             [&](const Box& box, int64_t lap) { lap == 0 ? fireWhole(station, box) : fireLapped(station, box, lap); });
+}
+
+void Worker::fireLapped(const Station& station, const Box& firings, int64_t lap) {
+  std::map<int, std::pair<const Ring*, Ring>> moved;
+  const auto move = [&](int channel) {
+    rings_[channel] = &moved.try_emplace(channel, rings_[channel], rings_[channel]->lapped(lap)).first->second.second;
+  };
+  for (const Reader& reader : station.readers) move(reader.channel());
+  for (const Writer& writer : station.writers) std::for_each(writer.channels.begin(), writer.channels.end(), move);
+  fireWhole(station, firings);
+  for (const auto& [channel, rings] : moved) rings_[channel] = rings.first;
+}
+
+void Worker::fireWhole(const Station& station, const Box& firings) {
   fireInPieces(station, firings);
-  for (const Writer& writer : station.writers) {
+  for (const Writer& writer : station.writers)
     for (const int channel : writer.channels) rings_[channel]->fillAprons(firings, writer.rate);
-  }
 }
 
 // The earlier piece always goes first, as kernels with state need.

@@ -41,6 +41,8 @@ class Worker {
   std::optional<Cut> viewOutput(const Writer& writer, const Box& firings, View& view) const;
   std::optional<Cut> viewPorts(const Station& station, const Box& firings);
   std::optional<Cut> halve(const Station& station, const Shape& count) const;
+  void fireLapped(const Station& station, const Box& firings, int64_t lap);
+  void fireWhole(const Station& station, const Box& firings);
   void fireInPieces(const Station& station, const Box& firings);
   void call(const Station& station, const Box& firings);
 

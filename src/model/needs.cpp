@@ -58,4 +58,17 @@ Reach reach(const Model& model, const Link& link, Axis axis) {
   return {model.channels[link.channel].rate[axis] * link.hold(axis), rate, back + delay, ahead - delay};
 }
 
+bool unrolls(const Model& model, const Link& link, Axis axis) {
+  const Port& port = model.input(link);
+  return port.border == Border::Wrap && axis != model.time && port.before[axis] + port.after[axis] > 0 &&
+         std::all_of(link.hops.begin(), link.hops.end(), [&](const Hop& hop) { return hop.delay[axis] == 0; });
+}
+
+Reach unrolledReach(const Model& model, const Link& link, Axis axis) {
+  const Reach whole = reach(model, link, axis);
+  const Port& port = model.input(link);
+  return unrolls(model, link, axis) ? Reach{whole.produced, whole.consumed, port.before[axis], port.after[axis]}
+                                    : whole;
+}
+
 }  // namespace mdsdf

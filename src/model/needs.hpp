@@ -22,4 +22,10 @@ struct Reach {
 };
 Reach reach(const Model& model, const Link& link, Axis axis);
 
+/// Whether the link's window wraps round a finite axis, with no delay along it. It would then see the same if its
+/// writer went on past each end with the tokens from the other.
+bool unrolls(const Model& model, const Link& link, Axis axis);
+/// The reach with such a writer.
+Reach unrolledReach(const Model& model, const Link& link, Axis axis);
+
 }  // namespace mdsdf

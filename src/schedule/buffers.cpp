@@ -41,13 +41,18 @@ class BufferSizer {
     return nullptr;
   }
 
+  std::optional<Axis> unrolledAlong(int channel) const {
+    const auto split = privateTo_.find(channel);
+    return split != privateTo_.end() && split->second->unrolled ? std::optional(split->second->axis) : std::nullopt;
+  }
+
   // The tokens along a Sweep's axis that are live for one reader in one step, and whether any outlive the step.
   std::pair<int64_t, bool> liveInSweep(const Link& link, size_t depth) const {
     const int writerNode = model_.writer(link), readerNode = link.to.star;
     const Path &writerPath = paths_.at(writerNode), &readerPath = paths_.at(readerNode);
     const Step& sweep = *writerPath[depth].first;
     const Step::Member &writer = sweep.member(writerNode), &reader = sweep.member(readerNode);
-    const Reach seen = reach(model_, link, sweep.axis);
+    const Reach seen = (unrolledAlong(link.channel) == sweep.axis ? unrolledReach : reach)(model_, link, sweep.axis);
     const int64_t rate = model_.channels[link.channel].rate[sweep.axis];
 
     const Step* weave = findStep(writerPath, depth, Step::Kind::Weave, sweep.axis);
@@ -156,6 +161,7 @@ class BufferSizer {
     const auto owner = privateTo_.find(index);
     const Step* split = owner == privateTo_.end() ? nullptr : owner->second;
     Buffer buffer;
+    buffer.unrolled = unrolledAlong(index);
     for (const int link : channel.links) {
       const Shape live = liveBox(model_.links[link], split);
       for (const Axis axis : kAxes) buffer.extent[axis] = std::max(buffer.extent[axis], live[axis]);

@@ -51,7 +51,7 @@ struct Tileability {
   void addEdge(const Group& group, const Group::Edge& edge) {
     bytes += bytesOn(group, edge);
     for (const Axis axis : kAxes) {
-      const Reach reach = group.reachOf(edge.link, axis, 1);
+      const Reach reach = unrolledReach(*group.model, group.model->links[edge.link], axis);
       const auto read = static_cast<double>(group.members[edge.to].count[axis] * reach.consumed);
       leastShare[axis] = std::max(leastShare[axis], static_cast<double>(reach.back + reach.ahead) / read);
     }

@@ -42,6 +42,8 @@ struct Step {
   int64_t periods = 1;  ///< How many periods the steps around it hand it at most, not counting leads.
   std::vector<Step> body;
   std::vector<int> privateChannels;  ///< In a Split: each thread has its own buffer for these.
+  /// In a Split: what is recomputed goes on past each end of the axis, from the other, so that windows can wrap round.
+  bool unrolled = false;
   std::vector<Run> prologue, period;
   std::vector<std::pair<int, int64_t>> liveSpans;  ///< In a Weave: for links that it measured, the most live tokens.
 
@@ -61,6 +63,7 @@ Box boxOfRun(const Step& weave, const Step::Run& run, const Box& outer, int64_t 
 struct Buffer {
   Shape extent = kUnit;
   Index origin{};
+  std::optional<Axis> unrolled;  ///< It belongs to a Split that is unrolled along this axis.
   /// Columns on both sides that the writer fills with `border`, so that windows at the edges need no copy.
   int64_t apronBefore = 0, apronAfter = 0;
   Border border = Border::Zero;

@@ -61,6 +61,8 @@ class AxisSplitter {
     bool recomputed = false;
   };
 
+  bool canUnroll() const { return stage_.direction[axis_] == 0; }
+
   bool isDivisible(const Group& component) const {
     for (int member = 0; member < static_cast<int>(component.members.size()); ++member)
       if (component.members[member].weave || component.node(member).star->traits.carriesState[axis_]) return false;
@@ -117,7 +119,7 @@ class AxisSplitter {
         for (const int link : model_.channels[channel].links) {
           const int reader = readerBeside(link, member);
           if (reader < 0) continue;
-          const Reach reach = stage_.reachOf(link, axis_, 1);
+          const Reach reach = (canUnroll() ? unrolledReach : mdsdf::reach)(model_, model_.links[link], axis_);
           wanted.trail = std::min(wanted.trail, firstToServe(reach, spans_[reader].trail));
           wanted.lead = std::max(wanted.lead, leadToServe(reach, spans_[reader].lead));
         }
@@ -143,6 +145,9 @@ class AxisSplitter {
     group.inSplit = true;
     group.direction[axis_] = 1;
     Step split = loopOver(Step::Kind::Split, group, axis_, ceilDiv(periods, pieces));
+    split.unrolled = canUnroll() && std::any_of(group.edges.begin(), group.edges.end(), [&](const Group::Edge& edge) {
+                       return unrolls(model_, model_.links[edge.link], axis_);
+                     });
     for (size_t index = 0; index < group.members.size(); ++index) {
       const int member = stage_.find(group.members[index].node);
       const Span& span = spans_[member];

@@ -77,7 +77,8 @@ void Walker::walkPiece(const Walker& parent, const Step& split, Range periods, i
   const int64_t first = periods.lo + piece * split.length, last = std::min(first + split.length, periods.hi);
   for (const Step::Member& member : split.members) {
     boxes_[member.node] = parent.boxes_[member.node];
-    const Range outer = member.recomputed ? Range{0, extents_[member.node][split.axis]} : rangeOf(split, member.node);
+    const Range anywhere = split.unrolled ? Range{-kMaxCount, kMaxCount} : Range{0, extents_[member.node][split.axis]};
+    const Range outer = member.recomputed ? anywhere : rangeOf(split, member.node);
     setRange(
         split, member.node,
         {std::max(first * member.unit + member.trail, outer.lo), std::min(last * member.unit + member.lead, outer.hi)});
@@ -109,6 +110,11 @@ class Lister final : public Walker {
 
  private:
   void fire(int node, const Box& firings) override {
+    forEachLap(firings, with(model_.nodes[node].firings, model_.time, kMaxCount),
+               [&](const Box& box, int64_t) { report(node, box); });
+  }
+
+  void report(int node, const Box& firings) {
     if (const auto* fused = dynamic_cast<const FusedStar*>(model_.nodes[node].star.get()))
       return fused->unfold(firings, [&](int instance, const Box& own) { visit_(instance, own, inPrologue_); });
     visit_(model_.nodes[node].instance, firings, inPrologue_);

@@ -21,6 +21,7 @@ class Walker {
   void walkSteps(const Step& sweep, Range periods);
 
  protected:
+  /// In an unrolled Split the box may go past an end of the node's firings: see `forEachLap`.
   virtual void fire(int node, const Box& firings) = 0;
   /// Must have `walkPiece` called for each piece, on this walker or on others.
   virtual void share(const Step& split, Range periods);
@@ -38,6 +39,21 @@ class Walker {
   std::vector<Box> boxes_;    // What the enclosing steps leave of each node.
   std::vector<Range> saved_;  // The ranges that enclosing loops have narrowed.
 };
+
+/// Cuts `box` where it goes past the ends of `extent`, and calls `visit(firings, lap)` for each piece with the firings
+/// that it stands for. `lap` is -1 before the start, 0 inside and 1 past the end.
+template <typename Visit>
+void forEachLap(const Box& box, const Shape& extent, Visit&& visit) {
+  for (const Axis axis : kAxes) {
+    if (box.lo[axis] >= 0 && box.hi[axis] <= extent[axis]) continue;
+    for (const int64_t lap : {-1, 0, 1}) {
+      const Box piece = box.shifted(with({}, axis, -lap * extent[axis])).clipped({{}, extent});
+      if (!piece.empty()) visit(piece, lap);
+    }
+    return;
+  }
+  visit(box, 0);
+}
 
 /// The firings of the prologues and of the first period after them, in order. `visit` gets the star's index in the
 /// graph, a box of its firings, and whether that is in the prologue.

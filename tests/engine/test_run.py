@@ -46,8 +46,20 @@ def test_a_picture_in_strips_matches_scipy(mdsdf, rng, border):
     for _ in range(2):
         picture = scipy.ndimage.convolve(picture, taps, mode="constant" if border == "zero" else border)
     assert np.allclose(found, picture)
-    if border != "wrap":
-        assert summary(mdsdf, "graph.yaml", "--threads", 1)["buffer_bytes"] < picture.nbytes / 4
+    assert summary(mdsdf, "graph.yaml", "--threads", 1)["buffer_bytes"] < picture.nbytes / 4
+
+
+@pytest.mark.parametrize("borders", [("nearest", "wrap", "zero"), ("wrap", "mirror", "wrap")])
+def test_strips_wrap_round_among_other_borders_and_rates(mdsdf, rng, borders):
+    picture, taps = rng.random((4002, 120)), rng.random((3, 3))
+    stars = [{"type": "FIR", "taps": taps.tolist(), "border": border} for border in borders]
+    stars[1:1] = [{"type": "Expr", "expr": "x + row"}, {"type": "Downsample", "in": [2, 1]}]
+    found = mdsdf.star(stars, picture)
+    for border in borders:
+        picture = scipy.ndimage.convolve(picture, taps, mode="constant" if border == "zero" else border)
+        if len(picture) == 4002:
+            picture = (picture + np.arange(4002)[:, None])[::2]
+    assert np.allclose(found, picture)
 
 
 def test_each_row_looks_further_ahead_than_the_next(mdsdf, strategy):
