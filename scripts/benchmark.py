@@ -20,6 +20,8 @@ def main() -> None:
 
     # Peers get one thread, as mdsdf does. Their libraries read these when they load.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", HL_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # so that OpenBLAS picks its best kernels
+        os.environ.pop(name, None)
     from bench.harness import Bench, geometric_mean
 
     for group in args.group:

@@ -45,8 +45,9 @@ def geometric_mean(values: Sequence[float]) -> float:
 
 def chain(*stars: Mapping[str, Any], source: str = "x.npy") -> dict[str, Any]:
     """The graph that reads `source`, passes it through `stars` and writes y.npy."""
-    named = {"x": {"type": "ReadArray", "path": source}, **{f"s{i}": star for i, star in enumerate(stars)},
-             "y": {"type": "WriteArray", "path": "y.npy"}}
+    named: dict[str, Any] = {
+        "x": {"type": "ReadArray", "path": source}, **{f"s{i}": star for i, star in enumerate(stars)},
+        "y": {"type": "WriteArray", "path": "y.npy"}}
     return {"stars": named, "arcs": [" -> ".join(named)]}
 
 
