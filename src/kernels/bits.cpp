@@ -104,7 +104,8 @@ void packSigns(const std::byte* tokens, int64_t pixels, const Array& levels, uin
 
 SignFilters::SignFilters(const View& weights) {
   constexpr int64_t kWidestTile = 64;
-  const auto [rows, cols, channels, filters] = weights.shape;
+  const Shape& shape = weights.shape;
+  const int64_t rows = shape[Row], cols = shape[Col], channels = shape[Plane], filters = shape[Frame];
   const int64_t pixelWords = wordsFor(channels);
   bank_ = {filters, rows, cols * pixelWords, rows * cols * channels,
            Array(kInt32, {rows * cols * pixelWords, roundUp(filters, kWidestTile), 1, 1})};

@@ -194,7 +194,8 @@ void storeWholeNumbers(const float* from, int64_t count, int32_t* to) {
 void multiplyMatrices(const View& a, const View& b, const View& product, Scratch& scratch) {
   // A band's rows of `a` stay in the second-level cache while the panels pass.
   constexpr int64_t kBand = 384;
-  const int64_t rows = a.shape[Row], bands = ceilDiv(rows, kBand), band = roundUp(ceilDiv(rows, bands), 6);
+  const int64_t rows = a.shape[Row], bands = ceilDiv(rows, kBand),
+                band = roundUp(ceilDiv(rows, bands), HWY_NAMESPACE::kTileRows);
   if (bands == 1) return HWY_DYNAMIC_DISPATCH(multiplyBand)(a, b, product, scratch);
   parallelFor(ceilDiv(rows, band), [&](int64_t i) {
     const auto part = [&](const View& view) {

@@ -195,6 +195,7 @@ bool tryPermute(const std::byte*, std::byte*, int64_t, Loops) { return false; }
 
 /// Copies pieces of `bytes` by loops that are ordered and cannot be merged.
 void copyByLoops(const std::byte* from, std::byte* to, int64_t bytes, Loops loops) {
+  // A permutation would read the source once for each row that a transpose fills in one pass.
   const bool isDeinterleave = loops.size() > 1 && loops[1].from == bytes && loops[0].from == loops[1].count * bytes;
   if (!isDeinterleave && tryPermute(from, to, bytes, loops)) return;
   if (tryBroadcast(from, to, bytes, loops) || tryTranspose(from, to, bytes, loops)) return;

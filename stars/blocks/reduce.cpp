@@ -141,8 +141,10 @@ class Reducer final : public Kernel {
   Shape block_;
   int64_t size_;
   Type type_, resultType_;
-  bool isPair_, isMean_, across_, inPlace_;
-  int64_t batch_;
+  bool isPair_;  ///< The median lies between two tokens.
+  bool isMean_, across_;
+  bool inPlace_;   ///< The input's rows already hold a lane for each firing.
+  int64_t batch_;  ///< The most firings to work on at a time.
   kernels::Selection selection_;
 };
 
