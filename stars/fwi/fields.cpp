@@ -46,18 +46,26 @@ class Grid {
     const int64_t parts = block.type.bytes() / kBytes;
     float* grid = scratch.take<float>(parts * size());
     if (pitch_ > cols_) std::fill_n(grid, parts * size(), 0);
-    for (int64_t row = 0; row < rows_; ++row)
-      kernels::transpose(block.address({row}), parts * kBytes, grid + row * pitch_, size() * kBytes, cols_, parts,
-                         kBytes);
+    eachRun(block, [&](std::byte* tokens, int64_t at, int64_t count) {
+      kernels::transpose(tokens, parts * kBytes, grid + at, size() * kBytes, count, parts, kBytes);
+    });
     return grid;
   }
 
   void store(const float* grid, const View& block) const {
-    for (int64_t row = 0; row < rows_; ++row)
-      kernels::transpose(grid + row * pitch_, size() * kBytes, block.address({row}), 2 * kBytes, 2, cols_, kBytes);
+    eachRun(block, [&](std::byte* tokens, int64_t at, int64_t count) {
+      kernels::transpose(grid + at, size() * kBytes, tokens, 2 * kBytes, 2, count, kBytes);
+    });
   }
 
  private:
+  /// Visits each row, or all of them at once where neither side has gaps.
+  template <typename Visit>
+  void eachRun(const View& block, const Visit& visit) const {
+    if (pitch_ == cols_ && block.stride[Row] == cols_ * block.type.bytes()) return visit(block.data, 0, size());
+    for (int64_t row = 0; row < rows_; ++row) visit(block.address({row}), row * pitch_, cols_);
+  }
+
   static constexpr int64_t kBytes = sizeof(float);
   int64_t rows_, cols_, pitch_;
 };
