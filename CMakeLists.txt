@@ -46,7 +46,8 @@ mdsdf_layer(model graph)
 mdsdf_layer(schedule model)
 mdsdf_layer(engine schedule)
 mdsdf_layer(analysis schedule)
-mdsdf_layer(report engine analysis nlohmann_json::nlohmann_json)
+mdsdf_layer(suite graph nlohmann_json::nlohmann_json)
+mdsdf_layer(report engine analysis suite nlohmann_json::nlohmann_json)
 
 # On x86, kernels are built for the baseline, AVX2 and AVX-512 alone.
 target_compile_definitions(kernels PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")

@@ -13,8 +13,9 @@ MAY_INCLUDE = {
     "schedule": BASE | {"graph", "model"},
     "engine": BASE | {"graph", "model", "schedule"},
     "analysis": BASE | {"graph", "model", "schedule"},
-    "report": BASE | {"graph", "model", "schedule", "engine", "analysis"},
-    "cli": BASE | {"graph", "model", "schedule", "engine", "analysis", "report"},
+    "suite": BASE | {"graph"},
+    "report": BASE | {"graph", "model", "schedule", "engine", "analysis", "suite"},
+    "cli": BASE | {"graph", "model", "schedule", "engine", "analysis", "suite", "report"},
 }
 TOKEN = re.compile(r'''//[^\n]*|R"(\w*)\((?P<raw>.*?)\)\1"|'(?:\\.|[^'\\])'|"(?P<plain>(?:\\.|[^"\\\n])*)"''', re.S)
 

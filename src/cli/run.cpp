@@ -13,6 +13,7 @@ class Run final : public Command {
  public:
   std::vector<Option> options() override {
     return planning_.options({{"--out", &folder_, "Where relative outputs go (default: the current folder)", "DIR"},
+                              {"--confine", &confined_, "Keep outputs within --out, even those that --set names"},
                               {"--json", &json_, "Print the summary as JSON"}});
   }
 
@@ -22,7 +23,7 @@ class Run final : public Command {
     const double planSeconds = watch.seconds();
     // What stars print must not spoil the JSON.
     std::ostream results(json_ ? std::cout.rdbuf(std::cerr.rdbuf()) : std::cout.rdbuf());
-    const RunResult result = mdsdf::run(schedule, folder_);
+    const RunResult result = mdsdf::run(schedule, folder_, confined_);
     results << (json_ ? runJson : runText)(schedule, result, planSeconds);
     return 0;
   }
@@ -30,7 +31,7 @@ class Run final : public Command {
  private:
   ScheduleOptions planning_{Strategy::Fast};
   std::string folder_ = ".";
-  bool json_ = false;
+  bool confined_ = false, json_ = false;
 };
 
 const Registration<Run> kRun("run", "Execute a graph and write its outputs");

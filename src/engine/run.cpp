@@ -78,8 +78,11 @@ void refuseAbstractStars(const Model& model) {
 
 class Execution {
  public:
-  Execution(const Schedule& schedule, const std::filesystem::path& folder)
-      : schedule_(schedule), model_(schedule.model), storage_(schedule), outputs_(folder, model_.graph->inputFiles) {}
+  Execution(const Schedule& schedule, const std::filesystem::path& folder, bool confined)
+      : schedule_(schedule),
+        model_(schedule.model),
+        storage_(schedule),
+        outputs_(folder, model_.graph->inputFiles, confined) {}
 
   RunResult run() {
     for (const Node& node : model_.nodes) stations_.push_back(act(node, [&] { return prepare(node); }));
@@ -128,11 +131,11 @@ class Execution {
 
 }  // namespace
 
-RunResult run(const Schedule& schedule, const std::filesystem::path& folder) {
+RunResult run(const Schedule& schedule, const std::filesystem::path& folder, bool confined) {
   refuseAbstractStars(schedule.model);
   const Stopwatch watch;
   RunResult result;
-  withThreads(schedule.threads, [&] { result = Execution(schedule, folder).run(); });
+  withThreads(schedule.threads, [&] { result = Execution(schedule, folder, confined).run(); });
   result.computeSeconds = watch.seconds() - result.ioSeconds;
   return result;
 }

@@ -14,7 +14,8 @@ struct RunResult {
   double ioSeconds = 0, computeSeconds = 0;
 };
 
-/// Relative outputs go to `folder`. They get their names only if the whole run succeeds.
-RunResult run(const Schedule& schedule, const std::filesystem::path& folder);
+/// Relative outputs go to `folder`, and if `confined`, none may leave it. They get their names only if the whole run
+/// succeeds.
+RunResult run(const Schedule& schedule, const std::filesystem::path& folder, bool confined = false);
 
 }  // namespace mdsdf

@@ -11,6 +11,7 @@ namespace mdsdf::io {
 class ArrayReader : public Reader {
  public:
   std::vector<int64_t> dimensions;  ///< As the file has them.
+  bool isText = false;
 };
 
 /// Tells .npy from text by content. Without `axes`, an array of 1 to 4 dimensions has the axes (col), (row, col),

@@ -16,6 +16,7 @@ class PackedReader final : public ArrayReader {
                const std::optional<AxisOrder>& axes)
       : path_(file->name()), encoding_(header.encoding), held_(std::move(held)) {
     dimensions = header.dimensions;
+    isText = !held_.empty();
     type = encoding_.tokenType();
     AxisOrder order = checkedAxes(axes);
     for (size_t i = 0; i < order.size(); ++i) extent[order[i]] = dimensions[i];

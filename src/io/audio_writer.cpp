@@ -61,14 +61,14 @@ class AudioWriter final : public Writer {
       // The library's own conversion scales by 2^(bits - 1) - 1, so a sound would not read back as it was.
       const Scratch::Scope scope(scratch_);
       const View samples = scratchView(scratch_, bits_ == 16 ? kInt16 : kInt32, tokens.shape);
-      if (!kernels::toFullScale(tokens, bits_, samples) && !style_.clips) failToFit(number * blockLength_, block);
+      if (!kernels::toFullScale(tokens, bits_, samples) && !style_.clips) refuseClipping(number * blockLength_, block);
       written = bits_ == 16 ? sf_writef_short(sound_.get(), samples.at<short>({}), frames)
                             : sf_writef_int(sound_.get(), samples.at<int>({}), frames);
     }
     if (written != frames) failToWrite(file_.name(), errno != 0 ? std::strerror(errno) : sf_strerror(sound_.get()));
   }
 
-  void failToFit(int64_t start, const View& block) const {
+  void refuseClipping(int64_t start, const View& block) const {
     for (int64_t i = 0; i < volume(block.shape); ++i) {
       const Index at{i % block.shape[Row], i / block.shape[Row]};
       const double value = valueAt(block, at).real();

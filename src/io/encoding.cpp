@@ -1,6 +1,7 @@
 #include "io/encoding.hpp"
 
 #include <bit>
+#include <functional>
 
 #include "kernels/samples.hpp"
 
@@ -9,25 +10,39 @@ namespace {
 
 using Kind = Encoding::Kind;
 
-template <typename From, typename To>
-void castRows(const View& from, const View& to) {
-  forEachRow(to.shape, [&](const Index& at) { std::copy_n(from.at<const From>(at), to.shape[Col], to.at<To>(at)); });
+// Whole numbers of 64 bits, which convert exactly to any type that holds them.
+constexpr Type kInt64 = fixedType(kMaxFixedBits, 0);
+
+template <typename From, typename To, typename Cast>
+View castRows(const View& from, Type type, Scratch& scratch, Cast cast) {
+  const View to = scratchView(scratch, type, from.shape);
+  forEachRow(to.shape, [&](const Index& at) {
+    std::transform(from.at<const From>(at), from.at<const From>(at) + to.shape[Col], to.at<To>(at), cast);
+  });
+  return to;
 }
 
-// Gives numbers that no token type stores the narrowest type that holds them.
-View widen(const Encoding& encoding, const View& raw, Scratch& scratch) {
-  const bool isSigned = encoding.kind == Kind::Signed;
-  const View wide = scratchView(scratch, encoding.bytes > 2 ? kFloat64 : encoding.tokenType(), raw.shape);
+View widenUnsigned(const View& raw, Type target, const std::filesystem::path& path, Scratch& scratch) {
+  if (raw.type.bytes() == 4) return castRows<uint32_t, double>(raw, kFloat64, scratch, std::identity());
+  if (target.isFloating()) return castRows<uint64_t, double>(raw, kFloat64, scratch, std::identity());
+  return castRows<int64_t, int64_t>(raw, kInt64, scratch, [&](int64_t value) {
+    if (value < 0) failToFit(path, target);
+    return value;
+  });
+}
+
+// Gives numbers that no token type stores a type that holds them, on their way to `target`.
+View widen(const Encoding& encoding, const View& raw, Type target, const std::filesystem::path& path,
+           Scratch& scratch) {
+  if (encoding.kind == Kind::Signed) return {raw.data, kInt64, raw.shape, raw.stride};
+  if (encoding.bytes > 2) return widenUnsigned(raw, target, path, scratch);
+  const View wide = scratchView(scratch, encoding.tokenType(), raw.shape);
   if (encoding.kind == Kind::Bool)
     kernels::widenBools(raw, wide);
   else if (encoding.kind == Kind::Real)
     kernels::widenHalves(raw, wide);
-  else if (encoding.bytes == 2)
-    kernels::widenWords(raw, wide);
-  else if (encoding.bytes == 4)
-    castRows<uint32_t, double>(raw, wide);
   else
-    isSigned ? castRows<int64_t, double>(raw, wide) : castRows<uint64_t, double>(raw, wide);
+    kernels::widenWords(raw, wide);
   return wide;
 }
 
@@ -66,7 +81,7 @@ void decode(const Encoding& encoding, const View& raw, const View& to, const std
     });
   }
   const bool isToken = Encoding{encoding.kind, encoding.bytes}.isToken();
-  convertLoaded(isToken ? raw : widen(encoding, raw, scratch), to, path);
+  convertLoaded(isToken ? raw : widen(encoding, raw, to.type, path, scratch), to, path);
 }
 
 }  // namespace mdsdf::io

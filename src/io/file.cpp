@@ -32,6 +32,12 @@ std::string extensionOf(const std::filesystem::path& path) {
   return text;
 }
 
+void writeText(const StagedFile& file, std::string_view text) {
+  File opened(file);
+  opened.append(text);
+  opened.close();
+}
+
 // Without O_NONBLOCK, opening a pipe would wait for its writer.
 File::File(const std::filesystem::path& path)
     : name_(path), descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {

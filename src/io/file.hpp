@@ -30,6 +30,8 @@ void requireRoom(const StagedFile& file, std::int64_t bytes);
 /// ".png" for "A.PNG".
 std::string extensionOf(const std::filesystem::path& path);
 
+void writeText(const StagedFile& file, std::string_view text);
+
 class File {
  public:
   /// Opens a regular file to read.

@@ -47,6 +47,7 @@ void withdraw(const Staged& file) {
 
 struct Outputs::State {
   fs::path folder;
+  bool confined = false;
   std::set<std::pair<dev_t, ino_t>> inputs;
   std::set<fs::path> claimed;
   std::vector<Staged> staged;
@@ -100,8 +101,10 @@ struct Outputs::State {
   }
 };
 
-Outputs::Outputs(fs::path folder, const std::vector<fs::path>& inputs) : state_(std::make_unique<State>()) {
+Outputs::Outputs(fs::path folder, const std::vector<fs::path>& inputs, bool confined)
+    : state_(std::make_unique<State>()) {
   state_->folder = std::move(folder);
+  state_->confined = confined;
   for (const fs::path& input : inputs) {
     struct stat status {};
     if (stat(input.c_str(), &status) == 0) state_->inputs.emplace(status.st_dev, status.st_ino);
@@ -116,9 +119,10 @@ Outputs::~Outputs() {
 fs::path Outputs::stage(const OutputPath& output) {
   const fs::path name = state_->folder / output.path, target = realPath(name);
   if (!output.path.has_filename() || !target.has_filename()) refuse(output, "the path names no file");
-  if (!output.mayLeaveFolder && !liesWithin(target, realPath(state_->folder))) {
+  if ((state_->confined || !output.mayLeaveFolder) && !liesWithin(target, realPath(state_->folder))) {
     refuse(output, "it lies outside the output folder",
-           {"hint: choose the folder with --out, or give this path with --set"});
+           {state_->confined ? "hint: give a path within it"
+                             : "hint: choose the folder with --out, or give this path with --set"});
   }
   const auto lock = InterruptGuard::postpone();
   state_->makeFolder(output, target.parent_path());

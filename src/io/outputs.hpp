@@ -18,8 +18,10 @@ struct OutputPath {
 
 class Outputs {
  public:
-  /// Relative paths start from `folder`. None of `inputs` may be overwritten.
-  explicit Outputs(std::filesystem::path folder, const std::vector<std::filesystem::path>& inputs = {});
+  /// Relative paths start from `folder`. None of `inputs` may be overwritten. If `confined`, no path may leave the
+  /// folder, wherever it came from.
+  explicit Outputs(std::filesystem::path folder, const std::vector<std::filesystem::path>& inputs = {},
+                   bool confined = false);
   /// Removes all that was staged and not committed.
   ~Outputs();
 

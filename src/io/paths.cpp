@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "io/file.hpp"
+#include "core/diagnostic.hpp"
 
 namespace mdsdf::io {
 namespace fs = std::filesystem;
@@ -74,7 +74,7 @@ std::vector<fs::path> expandGlob(const fs::path& folder, const std::string& patt
     if (!name.ends_with('/')) keyed.emplace_back(naturalKey(name), name);
   }
   globfree(&found);
-  if (keyed.empty()) failToRead((folder / pattern).lexically_normal(), "no file matches");
+
   std::sort(keyed.begin(), keyed.end());
   std::vector<fs::path> paths;
   paths.reserve(keyed.size());

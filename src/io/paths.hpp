@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +16,7 @@ bool liesWithin(const std::filesystem::path& path, const std::filesystem::path& 
 /// Whether `pattern` holds `*`, `?` or `[`, and is not simply the name of a file in `folder`.
 bool isGlob(const std::filesystem::path& folder, const std::string& pattern);
 
-/// The files that match, with f2 before f10. `folder` is taken literally. Throws an Error if there are none.
+/// The files that match, with f2 before f10. `folder` is taken literally.
 std::vector<std::filesystem::path> expandGlob(const std::filesystem::path& folder, const std::string& pattern);
 
 /// A path in which `%d` or `%04d` stands for a number, and `%%` for a percent sign.

@@ -17,8 +17,6 @@ enum class Colour {
 
 class PictureReader : public Reader {
  public:
-  /// What a token of integer type gets for 1: the greatest sample of the first picture, or 1 if its samples are real.
-  double white = 1;
   bool hasAlpha = false;  ///< In any picture's file.
 };
 

@@ -93,7 +93,7 @@ class Pictures final : public PictureReader {
                                       : 4,
               std::ssize(pages_)};
     hasFrameAxis = pages_.size() > 1;
-    white = first.layout.white;
+
     served_.resize(pages_.size());
   }
 

@@ -31,12 +31,16 @@ View viewAs(Type type, const View& view, Scratch& scratch) {
   return copy;
 }
 
+void failToFit(const std::filesystem::path& path, Type type) {
+  failToRead(path, fmt::format("it holds a value that does not fit {}", toText(type)),
+             {"hint: choose a wider `dtype`, such as float64"});
+}
+
 void convertLoaded(const View& from, const View& to, const std::filesystem::path& path) {
   try {
     kernels::convert(from, to);
   } catch (const RunFailure&) {
-    failToRead(path, fmt::format("it holds a value that does not fit {}", toText(to.type)),
-               {"hint: choose a wider `dtype`, such as float64"});
+    failToFit(path, to.type);
   }
 }
 

@@ -66,6 +66,8 @@ inline View scratchView(Scratch& scratch, Type type, const Shape& shape) {
 /// `view` itself if it has this type, or else a converted copy.
 View viewAs(Type type, const View& view, Scratch& scratch);
 
+[[noreturn]] void failToFit(const std::filesystem::path& path, Type type);
+
 /// Converts values from the file `path`; one that does not fit is that file's fault.
 void convertLoaded(const View& from, const View& to, const std::filesystem::path& path);
 

@@ -18,6 +18,7 @@ class ReadImage final : public FileSourceStar {
     const bool isGlob = io::isGlob(path.value().folder, path.text());
     const auto open = [&] {
       const auto paths = isGlob ? io::expandGlob(path.value().folder, path.text()) : std::vector{path.inputPath()};
+      if (paths.empty()) io::failToRead((path.value().folder / path.text()).lexically_normal(), "no file matches");
       if (isGlob)
         for (const auto& match : paths) settings.scope().noteInput(match);
       return io::openPictures(paths, colour);

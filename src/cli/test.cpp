@@ -1,0 +1,65 @@
+#include "cli/command.hpp"
+#include "core/parallel.hpp"
+#include "io/outputs.hpp"
+#include "report/suite.hpp"
+
+namespace mdsdf::cli {
+namespace {
+
+constexpr std::int64_t kMostJobs = 256;
+
+class Test final : public Command {
+ public:
+  std::vector<Option> options() override {
+    return {{"SUITE", &file_, "A suite: YAML that lists graphs and what to expect", "FILE"},
+            {"--update", &update_, "Record each baseline that is missing or differs"},
+            {"--filter", &patterns_, "Take only the cases whose names contain this; it may hold * and ?", "TEXT"},
+            {"--case", &names_, "Take only the case of exactly this name", "NAME"},
+            {"--list", &list_, "Name the cases and run none; with --json, list each one's files too"},
+            {"-j,--jobs", &jobs_, "Run this many cases at once (default: one per core)", "N", {}, 1},
+            {"--timeout", &timeout_, "The time limit of every case, instead of the suite's", "SECONDS"},
+            {"--out", &folder_, "Where outputs and results.csv go (default: results)", "DIR"},
+            {"--junit", &junit_, "Write the results as JUnit XML", "FILE"},
+            {"--json", &json_, "Print the results as JSON"}};
+  }
+
+  int run() override {
+    suite::Suite suite = suite::loadSuite(file_);
+    selectCases(suite, patterns_, names_);
+    if (list_) {
+      fmt::print("{}", (json_ ? listJson : listText)(suite));
+      return 0;
+    }
+    // The default folder was not chosen on the command line, so it may not be a link to elsewhere.
+    const std::filesystem::path folder = folder_.empty() ? "results" : folder_;
+    io::Outputs outputs(folder_.empty() ? "." : folder_, {file_});
+    const io::StagedFile table{outputs.stage({folder_.empty() ? folder / "results.csv" : "results.csv"}),
+                               folder / "results.csv"};
+    const io::StagedFile junit{junit_.empty() ? "" : outputs.stage({std::filesystem::absolute(junit_), {}, true}),
+                               junit_};
+
+    const int jobs = static_cast<int>(std::min(jobs_.value_or(availableThreads()), kMostJobs));
+    const CaseResults results =
+        runSuite(suite, {folder, update_, timeout_, jobs}, [&](const suite::CaseResult& result) {
+          if (!json_) fmt::print("{}", caseText(result));
+          std::fflush(stdout);
+        });
+    io::writeText(table, resultsCsv(results));
+    if (!junit_.empty()) io::writeText(junit, resultsJunit(suite, results));
+    outputs.commit();
+    fmt::print("{}", (json_ ? resultsJson : summaryText)(results));
+    return std::all_of(results.begin(), results.end(), std::mem_fn(&suite::CaseResult::passed)) ? 0 : 1;
+  }
+
+ private:
+  std::string file_, folder_, junit_;
+  std::vector<std::string> patterns_, names_;
+  std::optional<std::int64_t> jobs_;
+  std::optional<double> timeout_;
+  bool update_ = false, list_ = false, json_ = false;
+};
+
+const Registration<Test> kTest("test", "Run a regression suite");
+
+}  // namespace
+}  // namespace mdsdf::cli
