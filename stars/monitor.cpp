@@ -1,10 +1,7 @@
-#include <unistd.h>
-
-#include <cstdio>
 #include <mutex>
-#include <utility>
 
 #include "core/stopwatch.hpp"
+#include "core/terminal.hpp"
 #include "kernels/copy.hpp"
 #include "star/registry.hpp"
 
@@ -24,37 +21,28 @@ class MonitorKernel final : public Kernel {
     const std::scoped_lock lock(showing_);
     const double now = clock_.seconds();
     if (now < nextShow_) return;
-    nextShow_ = now + kRefreshSeconds;
+    nextShow_ = now + terminal::kRefreshSeconds;
     const View& in = call.in[0];
     const Complex128 token = valueAt(in, in.shape - kUnit);
     const std::string value = in.type.isComplex() ? fmt::format("{:.4g}{:+.4g}j", token.real(), token.imag())
                                                   : fmt::format("{:.4g}", token.real());
     const int64_t done = call.firings.hi[time_];
-    std::fputs(fmt::format("{}{} {}  ({} {} of {}, {:.0f}%)", kEraseLine, label_, value, kAxisNames[time_], done,
-                           length_, 100.0 * done / length_)
-                   .c_str(),
-               stderr);
-    shown_ = true;
+    terminal::showStatus(terminal::Status::Star, fmt::format("{} {}  ({} {} of {}, {:.0f}%)", label_, value,
+                                                             kAxisNames[time_], done, length_, 100.0 * done / length_));
   }
 
   void finish() override { erase(); }
 
  private:
-  static constexpr double kQuietSeconds = 1, kRefreshSeconds = 0.1;
-  static constexpr const char* kEraseLine = "\r\033[K";
-
-  void erase() {
-    if (std::exchange(shown_, false)) std::fputs(kEraseLine, stderr);
-  }
+  static void erase() { terminal::showStatus(terminal::Status::Star, ""); }
 
   const std::string label_;
   const Axis time_;
   const int64_t length_;
-  const bool onTerminal_ = isatty(STDERR_FILENO) != 0;
+  const bool onTerminal_ = terminal::isInteractive(stderr);
   const Stopwatch clock_;
   std::mutex showing_;
-  double nextShow_ = kQuietSeconds;
-  bool shown_ = false;
+  double nextShow_ = terminal::kQuietSeconds;
 };
 
 class Monitor final : public Star {

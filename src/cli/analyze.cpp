@@ -1,6 +1,8 @@
 #include "cli/graph_options.hpp"
 #include "cli/timing_options.hpp"
+#include "core/terminal.hpp"
 #include "report/analysis.hpp"
+#include "report/pages/timing_pages.hpp"
 #include "report/timing_json.hpp"
 
 namespace mdsdf::cli {
@@ -19,11 +21,14 @@ class Analyze final : public Command {
 
   int run() override {
     options_.buffering = buffers_.buffering();
-    options_.listedIterations = timing_.listedIterations();
     const auto graph = graph_.load();
+    options_.listedIterations = timing_.listedIterations(*graph);
+    if (timing_.report()) timing_.report().check(graph->inputFiles);
     analysis::Patience patience = options_.tradeoff || options_.period ? timing_.startSearch() : analysis::Patience();
-    const analysis::Analysis found = analysis::analyze(graph, options_, patience);
-    fmt::print("{}", timing_.json() ? analysisJson(found) : analysisText(found));
+    analysis::Analysis found = analysis::analyze(graph, options_, patience);
+    if (timing_.report()) timing_.report().write(graph->inputFiles, pages::analysisPage(graph, found));
+    if (found.pace && !timing_.printsFirings()) found.pace->firings.clear();
+    fmt::print("{}", timing_.json() ? analysisJson(found) : terminal::colourHeadings(analysisText(found)));
     return 0;
   }
 

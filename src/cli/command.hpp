@@ -11,6 +11,8 @@
 
 namespace mdsdf::cli {
 
+inline constexpr const char* kProgramSummary = "Schedule and run multidimensional synchronous dataflow graphs";
+
 struct Option {
   std::string name;  ///< "--flag", "-o,--out", or a word in capitals for a required positional argument.
   std::variant<bool*, std::string*, std::vector<std::string>*, std::optional<std::int64_t>*, std::optional<double>*>
@@ -20,6 +22,16 @@ struct Option {
   std::vector<std::string> choices;  ///< For a text, what it may be.
   std::int64_t least = 0;            ///< For a number, the least that it may be.
   bool mayBeLeftOut = false;         ///< For a positional argument.
+
+  bool isPositional() const { return !name.starts_with('-'); }
+  bool isFlag() const { return std::holds_alternative<bool*>(target); }
+  bool repeats() const { return std::holds_alternative<std::vector<std::string>*>(target); }
+  /// "-o" and "--out".
+  std::vector<std::string> spellings() const {
+    const size_t comma = name.find(',');
+    if (comma == std::string::npos) return {name};
+    return {name.substr(0, comma), name.substr(comma + 1)};
+  }
 };
 
 class Command {

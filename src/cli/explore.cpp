@@ -1,7 +1,9 @@
 #include "cli/graph_options.hpp"
 #include "cli/timing_options.hpp"
 #include "core/parallel.hpp"
+#include "core/terminal.hpp"
 #include "report/exploration.hpp"
+#include "report/pages/timing_pages.hpp"
 #include "report/timing_json.hpp"
 
 namespace mdsdf::cli {
@@ -27,15 +29,20 @@ class Explore final : public Command {
   }
 
   int run() override {
+    const auto graph = graph_.load();
     const analysis::ExplorationOptions options{
         static_cast<analysis::Approach>(std::ranges::find(kApproachNames, approach_) - kApproachNames.begin()),
-        static_cast<uint64_t>(seed_.value_or(0)), effort_.value_or(1), timing_.listedIterations()};
-    const auto graph = graph_.load();
+        static_cast<uint64_t>(seed_.value_or(0)), effort_.value_or(1), timing_.listedIterations(*graph)};
     const analysis::Platform platform = analysis::loadPlatform(*graph, platform_);
+    FileOption::Paths inputs = graph->inputFiles;
+    inputs.emplace_back(platform_);
+    if (timing_.report()) timing_.report().check(inputs);
     analysis::Patience patience = timing_.startSearch();
     analysis::Exploration found;
     withThreads(threads_.count(), [&] { found = analysis::explore(graph, platform, options, patience); });
-    fmt::print("{}", timing_.json() ? explorationJson(found) : explorationText(found));
+    if (timing_.report()) timing_.report().write(inputs, pages::explorationPage(graph, found));
+    if (!timing_.printsFirings()) found.firings.clear();
+    fmt::print("{}", timing_.json() ? explorationJson(found) : terminal::colourHeadings(explorationText(found)));
     return 0;
   }
 

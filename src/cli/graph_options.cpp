@@ -10,7 +10,9 @@ std::vector<Option> GraphOptions::options() {
           {"--set", &overrides_, "Override a parameter, or a star's setting as STAR.SETTING", "NAME=VALUE"}};
 }
 
-std::shared_ptr<const Graph> GraphOptions::load() const { return settleRates(loadGraph(file_, overrides_)); }
+Graph GraphOptions::read() const { return loadGraph(file_, overrides_); }
+
+std::shared_ptr<const Graph> GraphOptions::load() const { return settleRates(read()); }
 
 Option ThreadOption::option() {
   return {"--threads", &threads_, "The most threads to use (default: one per core)", "N", {}, 1};

@@ -10,6 +10,7 @@ namespace mdsdf::cli {
 class GraphOptions {
  public:
   std::vector<Option> options();
+  Graph read() const;
   /// The graph, with its rates settled.
   std::shared_ptr<const Graph> load() const;
 

@@ -4,6 +4,7 @@
 
 #include "cli/command.hpp"
 #include "core/diagnostic.hpp"
+#include "core/terminal.hpp"
 
 namespace mdsdf::cli {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 constexpr int kRunFailed = 1, kBadInput = 2;
 
 void declare(CLI::App& app, const Option& option) {
-  const bool positional = !option.name.starts_with('-');
+  const bool positional = option.isPositional();
   std::visit(
       [&]<typename T>(T* target) {
         if constexpr (std::is_same_v<T, bool>) {
@@ -37,7 +38,7 @@ void declare(CLI::App& app, const Option& option) {
 }
 
 int dispatch(int argc, char** argv) {
-  CLI::App app("Schedule and run multidimensional synchronous dataflow graphs.", "mdsdf");
+  CLI::App app(kProgramSummary, "mdsdf");
   app.set_version_flag("--version", "mdsdf " MDSDF_VERSION);
   app.require_subcommand(0, 1);
   std::vector<CommandType>& types = commandTypes();
@@ -59,7 +60,7 @@ int dispatch(int argc, char** argv) {
 }
 
 int report(std::string_view text, int status) {
-  std::cerr << text << '\n';
+  std::cerr << terminal::colourDiagnostics(text) << '\n';
   return status;
 }
 

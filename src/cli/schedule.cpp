@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "cli/schedule_options.hpp"
+#include "core/terminal.hpp"
 #include "report/schedule_json.hpp"
 #include "report/schedule_text.hpp"
 
@@ -19,7 +20,7 @@ class ShowSchedule final : public Command {
     if (json_ || expand_)
       writeScheduleJson(std::cout, schedule, expand_);
     else
-      std::cout << scheduleText(schedule);
+      std::cout << terminal::colourHeadings(scheduleText(schedule));
     return 0;
   }
 

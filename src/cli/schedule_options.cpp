@@ -15,10 +15,15 @@ std::vector<Option> ScheduleOptions::options(const std::vector<Option>& own) {
   return all;
 }
 
-Schedule ScheduleOptions::plan() const {
-  const auto strategy = std::find(kStrategyNames.begin(), kStrategyNames.end(), strategy_) - kStrategyNames.begin();
-  Model model = buildModel(graph_.load(), {.buffering = buffers_.buffering(), .iterations = iterations_});
+Model ScheduleOptions::model(Graph graph) const {
+  Model model =
+      buildModel(settleRates(std::move(graph)), {.buffering = buffers_.buffering(), .iterations = iterations_});
   warnOfUnreadArcs(model);
+  return model;
+}
+
+Schedule ScheduleOptions::schedule(Model model) const {
+  const auto strategy = std::find(kStrategyNames.begin(), kStrategyNames.end(), strategy_) - kStrategyNames.begin();
   return makeSchedule(std::move(model), static_cast<Strategy>(strategy), threads_.count());
 }
 

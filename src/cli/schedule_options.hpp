@@ -12,7 +12,12 @@ class ScheduleOptions {
 
   /// These options, followed by `own`.
   std::vector<Option> options(const std::vector<Option>& own);
-  Schedule plan() const;
+  Schedule plan() const { return schedule(model(read())); }
+
+  // The steps of `plan`.
+  Graph read() const { return graph_.read(); }
+  Model model(Graph graph) const;
+  Schedule schedule(Model model) const;
 
  private:
   GraphOptions graph_;

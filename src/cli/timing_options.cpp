@@ -2,6 +2,8 @@
 
 #include <csignal>
 
+#include "report/pages/timing_pages.hpp"
+
 namespace mdsdf::cli {
 namespace {
 
@@ -15,6 +17,11 @@ void TimingOptions::addTo(std::vector<Option>& options) {
   options.push_back(
       {"--firings", &listedIterations_, "List when each firing of the first N iterations starts and ends", "N"});
   options.push_back({"--json", &json_, "Print JSON"});
+  options.push_back(report_.option());
+}
+
+std::int64_t TimingOptions::listedIterations(const Graph& graph) const {
+  return listedIterations_ ? *listedIterations_ : report_ ? pages::chartedIterations(graph) : 0;
 }
 
 analysis::Patience TimingOptions::startSearch() const {

@@ -2,6 +2,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 
 #include "core/diagnostic.hpp"
+#include "core/terminal.hpp"
 
 namespace mdsdf {
 namespace {
@@ -17,7 +18,10 @@ spdlog::logger& logger() {
 
 }  // namespace
 
-void warn(const Diagnostic& diagnostic) { logger().log(spdlog::level::warn, render(diagnostic, "warning")); }
+void warn(const Diagnostic& diagnostic) {
+  terminal::writeAboveStatus(stderr, "");
+  logger().log(spdlog::level::warn, terminal::colourDiagnostics(render(diagnostic, "warning")));
+}
 
 void logProgress(std::string_view message) {
   logger().log(spdlog::level::info, spdlog::string_view_t(message.data(), message.size()));

@@ -11,11 +11,18 @@
 namespace mdsdf {
 namespace {
 
+using Phase = Recording::Phase;
+
 // Walks the schedule on one thread, firing what it meets.
 class Runner : public Walker {
  public:
-  Runner(const Schedule& schedule, const std::vector<Station>& stations, const Storage& storage, int thread)
-      : Walker(schedule.model, false), stations_(stations), worker_(storage.ringsOf(thread)) {}
+  Runner(const Schedule& schedule, const std::vector<Station>& stations, const Storage& storage, Recording* recording,
+         int thread)
+      : Walker(schedule.model, false),
+        stations_(stations),
+        worker_(storage.ringsOf(thread)),
+        recording_(recording),
+        thread_(thread) {}
 
   void runPiece(const Walker& parent, const Step& split, Range periods, int64_t piece) {
     const Stopwatch watch;
@@ -27,7 +34,11 @@ class Runner : public Walker {
 
  private:
   void fire(int index, const Box& firings) override {
-    const Station& station = stations_[index];
+    if (recording_ == nullptr) return fireStation(stations_[index], firings);
+    recording_->record(thread_, index, Phase::Fire, firings, [&] { fireStation(stations_[index], firings); });
+  }
+
+  void fireStation(const Station& station, const Box& firings) {
     const auto fireBox = [&] {
       onBehalfOf(station.node->name, station.node->where, [&] { worker_.fire(station, firings); });
     };
@@ -39,15 +50,17 @@ class Runner : public Walker {
 
   const std::vector<Station>& stations_;
   Worker worker_;
+  Recording* recording_;
+  int thread_;
 };
 
 // The runner at the root, which hands the pieces of a Split to one runner for each thread.
 class Leader final : public Runner {
  public:
-  Leader(const Schedule& schedule, const std::vector<Station>& stations, const Storage& storage)
-      : Runner(schedule, stations, storage, 0) {
+  Leader(const Schedule& schedule, const std::vector<Station>& stations, const Storage& storage, Recording* recording)
+      : Runner(schedule, stations, storage, recording, 0) {
     for (int thread = 0; thread < schedule.threads; ++thread)
-      team_.push_back(std::make_unique<Runner>(schedule, stations, storage, thread));
+      team_.push_back(std::make_unique<Runner>(schedule, stations, storage, recording, thread));
   }
 
  private:
@@ -78,39 +91,31 @@ void refuseAbstractStars(const Model& model) {
 
 class Execution {
  public:
-  Execution(const Schedule& schedule, const std::filesystem::path& folder, bool confined)
-      : schedule_(schedule),
-        model_(schedule.model),
-        storage_(schedule),
-        outputs_(folder, model_.graph->inputFiles, confined) {}
+  Execution(const Schedule& schedule, io::Outputs& outputs, Recording* recording)
+      : schedule_(schedule), model_(schedule.model), storage_(schedule), outputs_(outputs), recording_(recording) {}
 
   RunResult run() {
-    for (const Node& node : model_.nodes) stations_.push_back(act(node, [&] { return prepare(node); }));
-    Leader leader(schedule_, stations_, storage_);
+    for (const Node& node : model_.nodes) act(node, Phase::Prepare, [&] { stations_.push_back(prepare(node)); });
+    Leader leader(schedule_, stations_, storage_, recording_);
     for (const Step& part : schedule_.parts) leader.walk(part);
     result_.ioSeconds += leader.ioSeconds;
-    for (const Station& station : stations_) act(*station.node, [&] { station.kernel->finish(); });
-    for (Station& station : stations_) act(*station.node, [&] { station.kernel.reset(); });
+    for (const Station& station : stations_) act(*station.node, Phase::Finish, [&] { station.kernel->finish(); });
+    for (Station& station : stations_) act(*station.node, Phase::Finish, [&] { station.kernel.reset(); });
 
-    const Stopwatch watch;
-    result_.outputs = outputs_.commit();
-    result_.ioSeconds += watch.seconds();
     for (const Part& part : model_.parts) result_.iterations = std::max(result_.iterations, part.iterations);
     result_.bufferBytes = schedule_.totalBytes;
     return result_;
   }
 
  private:
-  template <typename Action>
-  std::invoke_result_t<Action> act(const Node& node, const Action& action) {
-    struct Charge {
-      ~Charge() { seconds += counts ? watch.seconds() : 0; }
-      double& seconds;
-      bool counts;
-      Stopwatch watch;
-    };
-    const Charge charge{result_.ioSeconds, node.star->traits.usesFiles};
-    return onBehalfOf(node.name, node.where, action);
+  void act(const Node& node, Phase phase, const std::function<void()>& action) {
+    const Stopwatch watch;
+    const auto work = [&] { onBehalfOf(node.name, node.where, action); };
+    if (recording_ == nullptr)
+      work();
+    else
+      recording_->record(0, static_cast<int>(&node - model_.nodes.data()), phase, {}, work);
+    if (node.star->traits.usesFiles) result_.ioSeconds += watch.seconds();
   }
 
   Station prepare(const Node& node) {
@@ -124,20 +129,27 @@ class Execution {
   const Schedule& schedule_;
   const Model& model_;
   Storage storage_;
-  io::Outputs outputs_;
+  io::Outputs& outputs_;
+  Recording* recording_;
   std::vector<Station> stations_;
   RunResult result_;
 };
 
 }  // namespace
 
-RunResult run(const Schedule& schedule, const std::filesystem::path& folder, bool confined) {
+RunResult execute(const Schedule& schedule, io::Outputs& outputs, Recording* recording) {
   refuseAbstractStars(schedule.model);
   const Stopwatch watch;
   RunResult result;
-  withThreads(schedule.threads, [&] { result = Execution(schedule, folder, confined).run(); });
+  withThreads(schedule.threads, [&] { result = Execution(schedule, outputs, recording).run(); });
   result.computeSeconds = watch.seconds() - result.ioSeconds;
   return result;
+}
+
+void commit(io::Outputs& outputs, RunResult& result) {
+  const Stopwatch watch;
+  result.outputs = outputs.commit();
+  result.ioSeconds += watch.seconds();
 }
 
 }  // namespace mdsdf

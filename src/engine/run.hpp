@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "schedule/schedule.hpp"
+#include "engine/recording.hpp"
 
 namespace mdsdf {
 
@@ -14,8 +14,10 @@ struct RunResult {
   double ioSeconds = 0, computeSeconds = 0;
 };
 
-/// Relative outputs go to `folder`, and if `confined`, none may leave it. They get their names only if the whole run
-/// succeeds.
-RunResult run(const Schedule& schedule, const std::filesystem::path& folder, bool confined = false);
+/// Leaves the files staged in `outputs`. `recording` may be null.
+RunResult execute(const Schedule& schedule, io::Outputs& outputs, Recording* recording);
+
+/// Gives the files their names, all or none.
+void commit(io::Outputs& outputs, RunResult& result);
 
 }  // namespace mdsdf

@@ -43,6 +43,16 @@ std::unique_ptr<Star> makeStar(const Outline::StarEntry& entry, const Settings& 
 
 }  // namespace
 
+Value defaultSettings(const StarType& type) {
+  Value defaults{.kind = Value::Kind::Map};
+  Budget budget;
+  for (const SettingSpec& spec : type.settings) {
+    if (spec.fallback != kRequired && spec.fallback != kOptional)
+      addEntry(defaults, scalarValue(spec.name, {}), parseYamlAt(spec.fallback, {}, budget));
+  }
+  return defaults;
+}
+
 StarMaker::StarMaker(const Outline& outline, Graph& graph, Faults& faults)
     : outline_(outline), graph_(graph), faults_(faults), tried_(outline.stars.size()) {
   for (const Outline::StarEntry& entry : outline.stars) {
@@ -84,13 +94,8 @@ std::shared_ptr<Star> StarMaker::construct(const Outline::StarEntry& entry, cons
 }
 
 const Value& StarMaker::defaultsOf(const StarType& type) {
-  const auto [entry, isNew] = defaults_.try_emplace(&type, Value{.kind = Value::Kind::Map});
-  if (!isNew) return entry->second;
-  Budget budget;
-  for (const SettingSpec& spec : type.settings) {
-    if (spec.fallback != kRequired && spec.fallback != kOptional)
-      addEntry(entry->second, scalarValue(spec.name, {}), parseYamlAt(spec.fallback, {}, budget));
-  }
+  const auto [entry, isNew] = defaults_.try_emplace(&type);
+  if (isNew) entry->second = defaultSettings(type);
   return entry->second;
 }
 

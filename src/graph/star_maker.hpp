@@ -9,6 +9,9 @@
 
 namespace mdsdf {
 
+/// A map of the settings that have a default.
+Value defaultSettings(const StarType& type);
+
 class StarMaker final : public SettingScope {
  public:
   StarMaker(const Outline& outline, Graph& graph, Faults& faults);

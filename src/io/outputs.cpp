@@ -133,6 +133,13 @@ fs::path Outputs::stage(const OutputPath& output) {
   return temporary;
 }
 
+std::vector<StagedFile> Outputs::staged() const {
+  const auto lock = InterruptGuard::postpone();
+  std::vector<StagedFile> files;
+  for (const Staged& file : state_->staged) files.push_back({file.temporary, file.name});
+  return files;
+}
+
 std::vector<fs::path> Outputs::commit() {
   const auto lock = InterruptGuard::postpone();
   std::vector<Staged>& staged = state_->staged;

@@ -9,6 +9,8 @@
 
 namespace mdsdf::io {
 
+struct StagedFile;
+
 /// An output's path as a user gave it.
 struct OutputPath {
   std::filesystem::path path;
@@ -28,6 +30,9 @@ class Outputs {
   /// Claims `output`, and returns an empty temporary file to write in its stead. Throws an Error if the path leaves
   /// the folder, is claimed already, is an input, or cannot be written.
   std::filesystem::path stage(const OutputPath& output);
+
+  /// The files so far, in the order in which they were staged.
+  std::vector<StagedFile> staged() const;
 
   /// Gives each staged file its final name, and returns these names.
   std::vector<std::filesystem::path> commit();

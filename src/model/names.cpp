@@ -2,6 +2,12 @@
 
 namespace mdsdf {
 
+std::string nodeName(const Model& model, const Node& node) {
+  std::string name;
+  for (const int instance : node.fused) name += model.graph->stars[instance].name + "+";
+  return name + model.graph->stars[node.instance].name;
+}
+
 std::string writerName(const Model& model, const Channel& channel) {
   const Graph::Arc& arc = model.graph->arcs[model.links[channel.links[0]].hops[0].arc];
   const Graph::Instance& writer = model.graph->stars[arc.from.star];

@@ -4,23 +4,9 @@
 #include "report/table.hpp"
 
 namespace mdsdf {
-namespace {
 
-struct Seconds {
-  Seconds(const Schedule& schedule, const RunResult& result, double beforeRun)
-      : plan(beforeRun - schedule.model.graph->ioSeconds),
-        io(result.ioSeconds + schedule.model.graph->ioSeconds),
-        compute(result.computeSeconds),
-        total(plan + io + compute) {}
-
-  double plan, io, compute, total;
-};
-
-}  // namespace
-
-std::string runText(const Schedule& schedule, const RunResult& result, double planSeconds) {
+std::string runText(const Schedule& schedule, const RunResult& result, const RunSeconds& seconds) {
   constexpr size_t kMostListed = 8;
-  const Seconds seconds(schedule, result, planSeconds);
   std::string text = fmt::format("ran {} in {:.1f} ms (plan {:.1f}, io {:.1f}, compute {:.1f}) with {} of buffers\n",
                                  counted(result.iterations, "iteration"), 1e3 * seconds.total, 1e3 * seconds.plan,
                                  1e3 * seconds.io, 1e3 * seconds.compute, bytesText(result.bufferBytes));
@@ -32,15 +18,18 @@ std::string runText(const Schedule& schedule, const RunResult& result, double pl
   return text;
 }
 
-std::string runJson(const Schedule& schedule, const RunResult& result, double planSeconds) {
-  const Seconds seconds(schedule, result, planSeconds);
+std::string runJson(const Schedule& schedule, const RunResult& result, const RunSeconds& seconds,
+                    const Profile& profile) {
   const Json times{{"plan", seconds.plan}, {"io", seconds.io}, {"compute", seconds.compute}, {"total", seconds.total}};
-  return jsonText({{"iterations", result.iterations},
-                   {"outputs", std::vector<std::string>(result.outputs.begin(), result.outputs.end())},
-                   {"buffer_bytes", result.bufferBytes},
-                   {"padded_tokens", schedule.model.paddedTokens},
-                   {"seconds", times}}) +
-         '\n';
+  Json json{{"iterations", result.iterations},
+            {"outputs", std::vector<std::string>(result.outputs.begin(), result.outputs.end())},
+            {"buffer_bytes", result.bufferBytes},
+            {"padded_tokens", schedule.model.paddedTokens},
+            {"seconds", times}};
+  for (const StarTime& star : profile)
+    json["profile"].push_back(
+        {{"star", star.name}, {"seconds", star.seconds}, {"firings", star.firings}, {"calls", star.calls}});
+  return jsonText(json) + '\n';
 }
 
 }  // namespace mdsdf

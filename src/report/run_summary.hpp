@@ -2,11 +2,24 @@
 #pragma once
 
 #include "engine/run.hpp"
+#include "report/profile.hpp"
 
 namespace mdsdf {
 
-/// `planSeconds` is all the time before the run, that of opening its sources included.
-std::string runText(const Schedule& schedule, const RunResult& result, double planSeconds);
-std::string runJson(const Schedule& schedule, const RunResult& result, double planSeconds);
+struct RunSeconds {
+  /// `beforeRun` is all the time before the run, that of opening its sources included.
+  RunSeconds(const Schedule& schedule, const RunResult& result, double beforeRun)
+      : plan(beforeRun - schedule.model.graph->ioSeconds),
+        io(result.ioSeconds + schedule.model.graph->ioSeconds),
+        compute(result.computeSeconds),
+        total(plan + io + compute) {}
+
+  double plan, io, compute, total;
+};
+
+std::string runText(const Schedule& schedule, const RunResult& result, const RunSeconds& seconds);
+/// `profile` is listed unless it is empty.
+std::string runJson(const Schedule& schedule, const RunResult& result, const RunSeconds& seconds,
+                    const Profile& profile);
 
 }  // namespace mdsdf

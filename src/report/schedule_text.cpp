@@ -9,10 +9,7 @@ namespace {
 
 // "A[0,0..2]"
 std::string firingsText(const Model& model, int index, const Box& box) {
-  const Node& node = model.nodes[index];
-  std::string text;
-  for (const int instance : node.fused) text += model.graph->stars[instance].name + "+";
-  text += model.graph->stars[node.instance].name + "[";
+  std::string text = nodeName(model, model.nodes[index]) + "[";
   int axes = 4;
   while (axes > 2 && box.lo[axes - 1] == 0 && box.hi[axes - 1] == 1) --axes;
   for (int axis = 0; axis < axes; ++axis) {

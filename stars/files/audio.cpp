@@ -85,7 +85,7 @@ const Registration kWriteAudio{{
     .family = "Files",
     .summary = "Writes a WAV or FLAC file; a row is a channel.",
     .ports = "in: [1, 1]",
-    .settings = {{"path", SettingKind::OutputPath, kRequired, "The file: .wav or .flac."},
+    .settings = {{"path", SettingKind::OutputPath, kRequired, "The file: .wav or .flac.", {".wav", ".flac"}},
                  {"rate", SettingKind::Integer, kOptional,
                   "Samples per second; by default that of the audio upstream, through any rate change."},
                  {"depth",

@@ -1,5 +1,7 @@
 #include "files/file_stars.hpp"
 
+#include <cmath>
+
 #include "kernels/copy.hpp"
 
 namespace mdsdf {
@@ -67,6 +69,13 @@ std::unique_ptr<Kernel> FileSinkStar::kernelFor(std::unique_ptr<io::Writer> writ
   auto kernel = std::make_unique<Writing>();
   kernel->writer = std::move(writer);
   return kernel;
+}
+
+std::pair<double, double> endsOf(const Setting& setting, std::string_view form) {
+  if (!setting.isList() || setting.items().size() != 2) setting.fail(fmt::format("must be {} or auto", form));
+  const double first = setting.items()[0].number(), last = setting.items()[1].number();
+  if (first == last || !std::isfinite(last - first)) setting.fail("must be two different, finite numbers");
+  return {first, last};
 }
 
 std::optional<io::AxisOrder> axesOf(const Settings& settings) {

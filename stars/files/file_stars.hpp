@@ -49,6 +49,9 @@ class FileSinkStar : public Star {
   io::OutputPath path_;
 };
 
+/// Two different numbers, of a setting that may also be `auto`. `form` names them, as "[low, high]".
+std::pair<double, double> endsOf(const Setting& setting, std::string_view form);
+
 /// The setting `axes`, if it is given.
 std::optional<io::AxisOrder> axesOf(const Settings& settings);
 

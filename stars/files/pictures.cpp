@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "files/file_stars.hpp"
 #include "io/paths.hpp"
 #include "io/picture_file.hpp"
@@ -31,10 +29,7 @@ class ReadImage final : public FileSourceStar {
 
 std::optional<std::pair<double, double>> rangeOf(const Setting& range) {
   if (range.is("auto")) return std::nullopt;
-  if (!range.isList() || range.items().size() != 2) range.fail("must be [black, white] or auto");
-  const double black = range.items()[0].number(), white = range.items()[1].number();
-  if (black == white || !std::isfinite(white - black)) range.fail("must be two different, finite numbers");
-  return std::pair(black, white);
+  return endsOf(range, "[black, white]");
 }
 
 std::vector<std::string> colormapChoices() {
@@ -125,8 +120,11 @@ const Registration kWriteImage{{
     .family = "Files",
     .summary = "Writes each frame as a PNG, JPEG, TIFF or PNM picture.",
     .ports = "in: [1, 1]",
-    .settings = {{"path", SettingKind::OutputPath, kRequired,
-                  "The file, whose extension gives the format. `%04d` numbers frames from 0."},
+    .settings = {{"path",
+                  SettingKind::OutputPath,
+                  kRequired,
+                  "The file, whose extension gives the format. `%04d` numbers frames from 0.",
+                  {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".pgm", ".ppm", ".pnm"}},
                  {"range", SettingKind::Other, "[0, 1]",
                   "The tokens for black and white, or `auto` for each picture's least and greatest."},
                  {"depth", SettingKind::Integer, "8", "Bits per sample: 8 or 16."},

@@ -1,0 +1,13 @@
+// The report of a run.
+#pragma once
+
+#include "io/file.hpp"
+#include "report/run_summary.hpp"
+
+namespace mdsdf::pages {
+
+/// `model` is what `schedule` was made from, before any fusion.
+std::string runPage(const Model& model, const Schedule& schedule, const RunResult& result, const RunSeconds& seconds,
+                    const Profile& profile, const std::vector<io::StagedFile>& outputs);
+
+}  // namespace mdsdf::pages
