@@ -32,23 +32,54 @@ Value Code::integer(int64_t value) { return add({.operation = {Constant, kInt64,
 double Code::numberOf(Value value) const { return std::bit_cast<double>(instructions_[value].immediate); }
 
 Value Code::apply(Primitive primitive, Value a, Value b, Value c) {
-  const Scalar from = typeOf(a);
-  if (primitive == Multiply || primitive == Divide) {
-    const Value one = constant(from, 1);
-    if (b == one) return a;
-    if (a == one && primitive == Multiply) return b;
-  }
-  int exponent = 0;
-  if (primitive == Divide && is(b, Constant) && std::abs(std::frexp(numberOf(b), &exponent)) == 0.5 &&
-      std::abs(exponent) < 100)
-    return apply(Multiply, a, constant(from, 1 / numberOf(b)));
-  if (primitive == Log10 && is(a, Hypot)) return apply(Log10Hypot, (*this)[a].args[0], (*this)[a].args[1]);
+  if (const Value shorter = simplified(primitive, a, b); shorter != kNone) return shorter;
   if ((primitive == Add || primitive == Multiply) && b < a) std::swap(a, b);
+  const Type from{typeOf(a)};
+  const Type to = primitive == Complex ? complexOf(from) : from.isComplex() ? realOf(from) : from;
+  return add({{primitive, from.scalar, to.scalar}, {a, b, c, kNone}});
+}
 
-  Scalar to = from;
-  if (primitive == Complex) to = complexOf(Type{from}).scalar;
-  if (primitive == Real || primitive == Imag) to = realOf(Type{from}).scalar;
-  return add({{primitive, from, to}, {a, b, c, kNone}});
+Value Code::simplified(Primitive primitive, Value a, Value b) {
+  const Scalar type = typeOf(a);
+  switch (primitive) {
+    case Multiply: return b == constant(type, 1) ? a : a == constant(type, 1) ? b : kNone;
+    case Divide: {
+      int exponent = 0;
+      const bool byPowerOfTwo = is(b, Constant) && std::abs(std::frexp(numberOf(b), &exponent)) == 0.5;
+      return byPowerOfTwo && std::abs(exponent) < 100 ? apply(Multiply, a, constant(type, 1 / numberOf(b))) : kNone;
+    }
+    case Hypot: {
+      const bool ofOneNumber = b != kNone && is(a, Real) && is(b, Imag) && (*this)[a].args == (*this)[b].args;
+      return ofOneNumber ? apply(Hypot, (*this)[a].args[0]) : kNone;
+    }
+    case Log10: return is(a, Hypot) ? apply(Log10Hypot, (*this)[a].args[0], (*this)[a].args[1]) : kNone;
+    case Less:
+    case LessEqual: return compareSquares(primitive, a, b);
+    default: return kNone;
+  }
+}
+
+// Square roots are rounded monotonically, so comparing a hypot with a number needs none, and gives the same answer.
+Value Code::compareSquares(Primitive comparison, Value a, Value b) {
+  const bool hypotFirst = is(a, Hypot);
+  const Value hypot = hypotFirst ? a : b, level = hypotFirst ? b : a;
+  const Value x = (*this)[hypot].args[0], y = (*this)[hypot].args[1];
+  if (!is(hypot, Hypot) || y == kNone || !is(level, Constant) ||
+      !(numberOf(level) > 0x1p-40 && numberOf(level) < 0x1p40))
+    return kNone;
+  // The last square, going up or down, whose root is the level.
+  const bool upward = hypotFirst == (comparison == LessEqual);
+  const auto lastSquare = [&]<typename T>(T root) -> double {
+    T square = root * root;
+    while (std::sqrt(std::nextafter(square, upward ? 2 * square : 0)) == root)
+      square = std::nextafter(square, upward ? 2 * square : 0);
+    return square;
+  };
+  const Scalar type = typeOf(level);
+  const Value limit = constant(
+      type, type == Scalar::Float32 ? lastSquare(static_cast<float>(numberOf(level))) : lastSquare(numberOf(level)));
+  const Value xx = apply(Multiply, x, x), yy = apply(Multiply, y, y), sum = apply(Add, xx, yy);
+  return hypotFirst ? apply(comparison, sum, limit) : apply(comparison, limit, sum);
 }
 
 Value Code::convert(Value value, Scalar to) {
@@ -67,7 +98,11 @@ Value Code::convert(Value value, Scalar to) {
 }
 
 void Code::check(Value flag, Diagnostic fault) {
-  add({{Check, typeOf(flag), typeOf(flag)}, {flag, kNone, kNone, kNone}, std::ssize(faults_)});
+  const Scalar type = typeOf(flag);
+  const Value zero = constant(type, 0);
+  add({{Check, type, type},
+       is(flag, Outside) ? (*this)[flag].args : std::array{flag, zero, zero, kNone},
+       std::ssize(faults_)});
   faults_.push_back(std::move(fault));
 }
 

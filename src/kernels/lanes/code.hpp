@@ -48,6 +48,9 @@ class Code {
 
  private:
   Value add(const Instruction& instruction);
+  /// A cheaper way to the same value, or kNone.
+  Value simplified(Primitive primitive, Value a, Value b);
+  Value compareSquares(Primitive comparison, Value a, Value b);
 
   std::vector<Instruction> instructions_;
   std::map<Instruction, Value> known_;

@@ -8,7 +8,9 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
 #include <limits>
+#include <numbers>
 
 #include "kernels/lanes/step.hpp"
 
@@ -93,10 +95,96 @@ HWY_INLINE V exponential(V a) {
   return hn::IfThenZeroElse(underflows, libm::exp(hn::IfThenZeroElse(underflows, a)));
 }
 
+/// The sum of the `kCount` terms from `kFirst` on, over x^kFirst, by Estrin's scheme: its chains are short.
+template <size_t kFirst, size_t kCount, class V>
+HWY_INLINE V terms(V x, const double* coefficients) {
+  if constexpr (kCount == 1) {
+    return splat<V>(coefficients[kFirst]);
+  } else {
+    constexpr size_t kLow = std::bit_floor(kCount - 1);
+    V power = x;
+    if constexpr (kLow >= 2) power = hn::Mul(power, power);
+    if constexpr (kLow >= 4) power = hn::Mul(power, power);
+    if constexpr (kLow >= 8) power = hn::Mul(power, power);
+    return hn::MulAdd(terms<kFirst + kLow, kCount - kLow>(x, coefficients), power,
+                      terms<kFirst, kLow>(x, coefficients));
+  }
+}
+
+/// The coefficients come lowest first.
+template <class V, size_t N>
+HWY_INLINE V polynomial(V x, const double (&coefficients)[N]) {
+  static_assert(N <= 16);
+  return terms<0, N>(x, coefficients);
+}
+
+/// Writes a positive, normal float32 as `mantissa * 2^exponent`, with the mantissa between sqrt(1/2) and sqrt(2).
+template <class V>
+HWY_INLINE void split(V a, V& mantissa, V& exponent) {
+  constexpr std::int32_t kRootOfHalf = 0x3f3504f3;
+  const hn::DFromV<V> d;
+  const hn::RebindToSigned<decltype(d)> di;
+  const auto bits = hn::BitCast(di, a);
+  const auto whole = hn::ShiftRight<23>(hn::Sub(bits, hn::Set(di, kRootOfHalf)));
+  mantissa = hn::BitCast(d, hn::Sub(bits, hn::ShiftLeft<23>(whole)));
+  exponent = hn::ConvertTo(d, whole);
+}
+
+/// Half the log10 of zero or of a positive, normal number.
+template <class V>
+HWY_INLINE V halfLog10(V a) {
+  if constexpr (sizeof(hn::TFromV<V>) == sizeof(double)) {
+    return hn::Mul(logarithm<Primitive::Log10>(a), splat<V>(0.5));
+  } else {
+    V mantissa, exponent;
+    split(a, mantissa, exponent);
+    // The polynomial interpolates log10(1 + x) / 2x at Chebyshev points, to within 3e-8.
+    const V x = hn::Sub(mantissa, splat<V>(1));
+    const V slope = polynomial(x, {0.2171472353, -0.1085736126, 0.07238428101, -0.05428974647, 0.04333375869,
+                                   -0.03599865418, 0.03252301364, -0.0309853005, 0.01852985393});
+    const V result = hn::MulAdd(exponent, splat<V>(std::numbers::ln2 / std::numbers::ln10 / 2), hn::Mul(x, slope));
+    return hn::IfThenElse(hn::Eq(a, splat<V>(0)), splat<V>(-kInfinity), result);
+  }
+}
+
+/// (mantissa * 2^exponent) ^ b, for float32 operands, by short series in float64. Exact powers come out exact.
+template <class V>
+HWY_INLINE auto powerOfSplit(V mantissa, V exponent, V b) {
+  const hn::Rebind<double, hn::DFromV<V>> d;
+  using Wide = hn::Vec<decltype(d)>;
+  const Wide m = hn::PromoteTo(d, mantissa), one = splat<Wide>(1), s = hn::Div(hn::Sub(m, one), hn::Add(m, one));
+  constexpr double k = 2 / std::numbers::ln2, c = std::numbers::ln2;
+  const Wide log2 =
+      hn::MulAdd(s, polynomial(hn::Mul(s, s), {k, k / 3, k / 5, k / 7, k / 9, k / 11}), hn::PromoteTo(d, exponent));
+  const Wide t = hn::Min(hn::Max(hn::Mul(log2, hn::PromoteTo(d, b)), splat<Wide>(-200)), splat<Wide>(200));
+  // The sum holds t's nearest whole number, with the exponent's bias, in its low bits.
+  const Wide shift = splat<Wide>(0x1.8p52 + 1023), biased = hn::Add(t, shift);
+  const Wide rest = hn::Mul(hn::Sub(t, hn::Sub(biased, shift)), splat<Wide>(c));
+  const Wide scale = hn::BitCast(d, hn::ShiftLeft<52>(hn::BitCast(hn::RebindToUnsigned<decltype(d)>(), biased)));
+  const Wide series = polynomial(rest, {1, 1, 0.5, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320});
+  return hn::DemoteTo(hn::DFromV<V>(), hn::Mul(series, scale));
+}
+
 template <class V>
 HWY_INLINE V power(V a, V b) {
   const auto zero = hn::And(hn::Eq(a, splat<V>(0)), hn::Gt(b, splat<V>(0)));
-  return hn::IfThenZeroElse(zero, libm::pow(hn::IfThenElse(zero, splat<V>(1), a), b));
+  a = hn::IfThenElse(zero, splat<V>(1), a);
+#ifdef MDSDF_LIBMVEC
+  // Ordinary float32 operands take a third of libmvec's time.
+  if constexpr (sizeof(hn::TFromV<V>) == sizeof(float)) {
+    const hn::DFromV<V> d;
+    const hn::Half<decltype(d)> half;
+    V mantissa, exponent;
+    split(a, mantissa, exponent);
+    const V result = hn::Combine(
+        d, powerOfSplit(hn::UpperHalf(half, mantissa), hn::UpperHalf(half, exponent), hn::UpperHalf(half, b)),
+        powerOfSplit(hn::LowerHalf(mantissa), hn::LowerHalf(exponent), hn::LowerHalf(b)));
+    const auto ordinary = hn::And(hn::Ge(a, splat<V>(0x1p-126)), hn::IsFinite(hn::Add(a, b)));
+    return hn::IfThenZeroElse(zero,
+                              hn::AllTrue(d, ordinary) ? result : hn::IfThenElse(ordinary, result, libm::pow(a, b)));
+  }
+#endif
+  return hn::IfThenZeroElse(zero, libm::pow(a, b));
 }
 
 template <class V>
@@ -125,9 +213,7 @@ HWY_INLINE V remainder(V a, V b) {
 template <bool kLog, class V>
 HWY_INLINE V magnitude(V a, V b) {
   const auto squares = [](V x, V y) HWY_ATTR { return hn::Add(hn::Mul(x, x), hn::Mul(y, y)); };
-  const auto root = [](V sum) HWY_ATTR {
-    return kLog ? hn::Mul(logarithm<Primitive::Log10>(sum), splat<V>(0.5)) : hn::Sqrt(sum);
-  };
+  const auto root = [](V sum) HWY_ATTR { return kLog ? halfLog10(sum) : hn::Sqrt(sum); };
   const V sum = squares(a, b), infinity = splat<V>(kInfinity);
   const auto small = hn::AndNot(hn::Eq(hn::Or(a, b), splat<V>(0)), hn::Lt(sum, byPrecision<V>(0x1p-100, 0x1p-900)));
   const auto plain = hn::AndNot(small, hn::Lt(sum, infinity));
@@ -136,7 +222,7 @@ HWY_INLINE V magnitude(V a, V b) {
       plain, splat<V>(1), hn::IfThenElse(small, byPrecision<V>(0x1p100, 0x1p600), byPrecision<V>(0x1p-70, 0x1p-600)));
   const V scaled = root(squares(hn::Mul(a, scale), hn::Mul(b, scale)));
   const V result = kLog ? hn::Sub(scaled, libm::log10(scale)) : hn::Div(scaled, scale);
-  return hn::IfThenElse(hn::Or(hn::IsInf(a), hn::IsInf(b)), infinity, result);
+  return hn::IfThenElse(hn::Or(hn::IsInf(a), hn::IsInf(b)), infinity, hn::IfThenElse(hn::IsNaN(sum), sum, result));
 }
 
 }  // namespace mdsdf::kernels::lanes::HWY_NAMESPACE

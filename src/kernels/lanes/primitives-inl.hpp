@@ -23,6 +23,11 @@ constexpr int arityOf(Primitive p) {
   return binary ? 2 : 1;
 }
 
+template <typename T>
+bool isWithin(T value, T least, T most) {
+  return value >= least && value <= most;
+}
+
 // clang-format off
 template <Primitive P, class V>
 HWY_INLINE V compute(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
@@ -34,8 +39,8 @@ HWY_INLINE V compute(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
   else if constexpr (P == Subtract) return hn::Sub(a, b);
   else if constexpr (P == Multiply) return hn::Mul(a, b);
   // A NaN on either side is the result, as in NumPy.
-  else if constexpr (P == Min) return hn::IfThenElse(hn::Or(hn::Lt(b, a), hn::Ne(b, b)), b, a);
-  else if constexpr (P == Max) return hn::IfThenElse(hn::Or(hn::Lt(a, b), hn::Ne(b, b)), b, a);
+  else if constexpr (P == Min) return hn::IfThenElse(hn::AndNot(hn::Lt(b, a), hn::Eq(b, b)), a, b);
+  else if constexpr (P == Max) return hn::IfThenElse(hn::AndNot(hn::Lt(a, b), hn::Eq(b, b)), a, b);
   else if constexpr (P == Less) return hn::IfThenElseZero(hn::Lt(a, b), one);
   else if constexpr (P == LessEqual) return hn::IfThenElseZero(hn::Or(hn::Lt(a, b), hn::Eq(a, b)), one);
   else if constexpr (P == Equal) return hn::IfThenElseZero(hn::Eq(a, b), one);
@@ -108,11 +113,17 @@ template <typename To, class V>
 HWY_INLINE auto convertLanes(V v) {
   using From = hn::TFromV<V>;
   const hn::Rebind<To, hn::DFromV<V>> to;
-  // Highway's scalar narrowing turns infinities into the largest float.
+  // Highway's scalar code turns infinities into the largest float, and 2^63 into the least int64.
   if constexpr (kLanesOf<V> == 1 && std::is_floating_point_v<To>) {
     return hn::Set(to, static_cast<To>(hn::GetLane(v)));
-  } else if constexpr (std::min(sizeof(From), sizeof(To)) < 4 && !std::is_same_v<From, std::int32_t> &&
-                       !std::is_same_v<To, std::int32_t>) {
+  } else if constexpr (kLanesOf<V> == 1 && std::is_same_v<To, int64_t>) {
+    return hn::GetLane(v) < 0x1p63 ? hn::ConvertTo(to, v) : hn::Set(to, INT64_MAX);
+  } else if constexpr (std::is_integral_v<To> && sizeof(To) < sizeof(From)) {
+    // Adding this leaves a whole number in the low bits of the mantissa.
+    const auto bits =
+        hn::BitCast(hn::RebindToUnsigned<hn::DFromV<V>>(), hn::Add(v, byPrecision<V>(0x1.8p23, 0x1.8p52)));
+    return hn::BitCast(to, hn::TruncateTo(hn::RebindToUnsigned<decltype(to)>(), bits));
+  } else if constexpr (sizeof(From) < 4 && !std::is_same_v<To, std::int32_t>) {
     return convertLanes<To>(convertLanes<std::int32_t>(v));
   } else if constexpr (sizeof(From) == sizeof(To)) {
     return hn::ConvertTo(to, v);
@@ -123,21 +134,35 @@ HWY_INLINE auto convertLanes(V v) {
   }
 }
 
-template <typename From, typename To>
-struct Conversion : Function<From, To, 1, std::conditional_t<(sizeof(From) > sizeof(To)), From, To>> {
+template <typename From, typename To, Primitive L = Copy>
+struct Conversion : Function<From, To, arityOf(L), std::conditional_t<(sizeof(From) > sizeof(To)), From, To>> {
   template <class V>
-  static HWY_INLINE auto apply(V a, V, V, V) {
-    return convertLanes<To>(a);
+  static HWY_INLINE auto apply(V a, V b, V, V) {
+    if constexpr (L == Copy)
+      return convertLanes<To>(a);
+    else
+      return convertLanes<To>(compute<L>(a, b, b));
   }
 };
 
+/// A real function of a complex number.
 template <typename T, Primitive P>
 struct Part : Function<std::complex<T>, T, 1, T> {
   template <class D>
   static HWY_INLINE auto load(D d, const std::complex<T>* from) {
-    hn::Vec<D> re, im;
-    hn::LoadInterleaved2(d, reinterpret_cast<const T*>(from), re, im);
-    return P == Real ? re : im;
+    const T* parts = reinterpret_cast<const T*>(from);
+    auto re = hn::LoadU(d, parts), im = hn::LoadU(d, parts + hn::Lanes(d));
+#if HWY_TARGET != HWY_SCALAR
+    if constexpr (hn::MaxLanes(D()) > 1) {
+      const auto low = re;
+      re = hn::ConcatEven(d, im, low);
+      im = hn::ConcatOdd(d, im, low);
+    }
+#endif
+    if constexpr (P == Real || P == Imag)
+      return P == Real ? re : im;
+    else
+      return compute<P>(re, im, im);
   }
   template <class V>
   static HWY_INLINE V apply(V a, V, V, V) {
@@ -181,6 +206,8 @@ auto compound(const Operation& op) {
 
 template <class Maker, typename T>
 auto conversion(const Operation& op, Scalar lane) {
+  if (op.left == Less) return Maker::template make<Conversion<T, std::uint8_t, Less>>();
+  if (op.left == LessEqual) return Maker::template make<Conversion<T, std::uint8_t, LessEqual>>();
   const bool fromLane = op.from == lane;
   return visitType(Type{fromLane ? op.to : op.from}, [&]<typename S>(S) -> typename Maker::Result {
     if constexpr (std::is_same_v<S, float> && std::is_same_v<T, double>)
@@ -201,6 +228,10 @@ auto floating(const Operation& op, Scalar lane) {
     case Complex: return Maker::template makeComplex<T>();
     case Check: return Maker::template makeCheck<T>();
     default:
+      if (op.from != lane)
+        return op.primitive == Hypot ? Maker::template make<Part<T, Hypot>>()
+                                     : Maker::template make<Part<T, Log10Hypot>>();
+      if (op.primitive == Max && op.left == Multiply) return Maker::template make<Compound<T, Max, Multiply, Copy>>();
       if (isArithmetic(op.primitive)) return compound<Maker, T>(op);
       if (op.primitive <= Abs) return among<Maker, Simples<T>, Copy, Abs>(op.primitive);
       if (op.primitive <= Outside) return among<Maker, Simples<T>, Min, Outside>(op.primitive);

@@ -29,7 +29,7 @@ class Compiler {
     findVariation(hoist);
     placeOutputs();
     countUses();
-    mergeArithmetic();
+    mergeSteps();
     placeLeaves();
     emitSteps();
   }
@@ -72,14 +72,15 @@ class Compiler {
   }
 
   // One pass through the registers then does up to three operations, each rounded as it would be alone.
-  void mergeArithmetic() {
+  void mergeSteps() {
     for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
-      if (!node->isLive() || !isArithmetic(node->operation.primitive) || node->operation.to == kInt64) continue;
+      if (!node->isLive() || node->args[0] == kNone || node->args[2] != kNone) continue;
       std::array<Value, 4> args{kNone, kNone, kNone, kNone};
       auto next = args.begin();
       for (const int side : {0, 1}) {
+        if (node->args[side] == kNone) break;
         Node& inner = nodes_[node->args[side]];
-        if (isArithmetic(inner.operation.primitive) && inner.uses == 1 && !inner.outlivesStage) {
+        if (absorbs(node->operation, side, inner.operation.primitive) && inner.uses == 1 && !inner.outlivesStage) {
           (side == 0 ? node->operation.left : node->operation.right) = inner.operation.primitive;
           next = std::copy_n(inner.args.begin(), 2, next);
           inner.uses = 0;

@@ -14,46 +14,63 @@ template <typename T>
 using Tag = hn::CappedTag<T, HWY_TARGET == HWY_EMU128 ? 1 : 64 / sizeof(T)>;
 
 template <typename T>
-struct Source {
-  Source(const Operand& operand, std::byte* const* bases)
-      : data(reinterpret_cast<T*>(bases[operand.base] + operand.offset)), mask(operand.mask) {}
-  T* at(int64_t lane) const { return data + (lane & mask); }
+T* startOf(const Operand& operand, std::byte* const* bases) {
+  return reinterpret_cast<T*>(bases[operand.base] + operand.offset);
+}
 
-  T* data;
-  int64_t mask;
+// Steps through an operand, a vector at a time.
+template <typename T, class D>
+class Cursor {
+ public:
+  Cursor(const Operand& operand, std::byte* const* bases)
+      : data_(startOf<T>(operand, bases)), step_(static_cast<int64_t>(hn::Lanes(D())) & operand.mask) {}
+  T* next() { return std::exchange(data_, data_ + step_); }
+
+ private:
+  T* data_;
+  int64_t step_;
 };
 
 template <class F>
 void runFunction(const Step& step, std::byte* const* bases, int64_t count) {
-  const Tag<typename F::Widest> d;
-  // Operands past the arity repeat the first, and their loads vanish.
-  const auto operand = [&](int i) { return Source<typename F::In>(step.in[i < F::kArity ? i : 0], bases); };
-  const auto a = operand(0), b = operand(1), c = operand(2), e = operand(3);
-  auto* out = Source<typename F::Out>(step.out, bases).data;
-  for (int64_t i = 0; i < count; i += hn::Lanes(d)) {
-    const auto result = F::apply(F::load(d, a.at(i)), F::load(d, b.at(i)), F::load(d, c.at(i)), F::load(d, e.at(i)));
-    hn::StoreU(result, hn::Rebind<typename F::Out, decltype(d)>(), out + i);
+  using D = Tag<typename F::Widest>;
+  const D d;
+  const auto operand = [&](int i) { return Cursor<typename F::In, D>(step.in[i < F::kArity ? i : 0], bases); };
+  auto a = operand(0), b = operand(1), c = operand(2), e = operand(3);
+  auto* out = startOf<typename F::Out>(step.out, bases);
+  for (auto* const end = out + count; out < end; out += hn::Lanes(d)) {
+    const auto first = F::load(d, a.next());
+    const auto load = [&](int i, auto& cursor) HWY_ATTR { return i < F::kArity ? F::load(d, cursor.next()) : first; };
+    const auto result = F::apply(first, load(1, b), load(2, c), load(3, e));
+    hn::StoreU(result, hn::Rebind<typename F::Out, D>(), out);
   }
 }
 
 template <typename T>
 void runComplex(const Step& step, std::byte* const* bases, int64_t count) {
   const Tag<T> d;
-  const Source<T> re(step.in[0], bases), im(step.in[1], bases), out(step.out, bases);
+  Cursor<T, Tag<T>> re(step.in[0], bases), im(step.in[1], bases);
+  T* out = startOf<T>(step.out, bases);
   for (int64_t i = 0; i < count; i += hn::Lanes(d))
-    hn::StoreInterleaved2(hn::LoadU(d, re.at(i)), hn::LoadU(d, im.at(i)), d, out.data + 2 * i);
+    hn::StoreInterleaved2(hn::LoadU(d, re.next()), hn::LoadU(d, im.next()), d, out + 2 * i);
 }
 
 template <typename T>
 void runCheck(const Step& step, std::byte* const* bases, int64_t count) {
   const Tag<T> d;
-  const Source<T> flags(step.in[0], bases);
-  auto any = hn::Zero(d);
-  for (int64_t i = 0; i < count; i += hn::Lanes(d)) any = hn::Or(any, hn::LoadU(d, flags.at(i)));
-  if (hn::AllTrue(d, hn::Eq(any, hn::Zero(d)))) return;
-  Status& status = *Source<Status>(step.out, bases).data;
+  Cursor<T, Tag<T>> values(step.in[0], bases);
+  const T least = *startOf<T>(step.in[1], bases), most = *startOf<T>(step.in[2], bases);
+  // A NaN equals nothing.
+  auto fits = hn::FirstN(d, hn::Lanes(d));
+  for (int64_t i = 0; i < count; i += hn::Lanes(d)) {
+    const auto value = hn::LoadU(d, values.next());
+    fits = hn::And(fits, hn::Eq(value, hn::Min(hn::Max(value, hn::Set(d, least)), hn::Set(d, most))));
+  }
+  if (hn::AllTrue(d, fits)) return;
+  Status& status = *startOf<Status>(step.out, bases);
   for (int64_t i = status.first; i < status.last && status.fault < 0; ++i)
-    if (*flags.at(i) != 0) status = {status.first, status.last, step.fault, i};
+    if (!isWithin(startOf<T>(step.in[0], bases)[i & step.in[0].mask], least, most))
+      status = {status.first, status.last, step.fault, i};
 }
 
 struct StepMaker {

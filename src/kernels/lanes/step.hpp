@@ -18,8 +18,8 @@ inline constexpr Scalar kInt64 = Scalar::Fixed;
 enum class Primitive : std::uint8_t {
   Input, Position, Constant,
   Convert,  // Between a floating lane and an integer or the other precision; int64 pairs with float64 only.
-  Real, Imag, Complex,
-  Check,  // Reports a lane that is not zero.
+  Real, Imag, Complex,  // Hypot and Log10Hypot also take one complex operand.
+  Check,  // Reports a lane that lies outside two constants.
   Copy, Negate, Abs, Add, Subtract, Multiply, Min, Max, Less, LessEqual, Equal, NotEqual, Select,
   Saturate,  // Clamps its first operand between the other two; NaN becomes 0.
   Outside,   // Whether Saturate would change it.
@@ -37,10 +37,20 @@ constexpr int64_t bytesOf(Scalar scalar) { return Type{scalar}.bytes(); }
 struct Operation {
   Primitive primitive = Primitive::Copy;
   Scalar from = Scalar::Float32, to = Scalar::Float32;
-  /// A sum, difference or product may compute either operand on the way, as another such of two operands.
+  /// A step may compute an operand on the way, from two others: see `absorbs`.
   Primitive left = Primitive::Copy, right = Primitive::Copy;
   friend auto operator<=>(const Operation&, const Operation&) = default;
 };
+
+/// Whether a step can compute its operand number `side` in passing.
+constexpr bool absorbs(const Operation& outer, int side, Primitive inner) {
+  using enum Primitive;
+  if (outer.from == kInt64) return false;
+  if (isArithmetic(outer.primitive)) return isArithmetic(inner);
+  if (side > 0) return false;
+  if (outer.primitive == Max) return inner == Multiply;
+  return outer.primitive == Convert && outer.to == Scalar::UInt8 && (inner == Less || inner == LessEqual);
+}
 
 /// Lane i lies at `bases[base] + offset`, plus `i & mask` lanes.
 struct Operand {

@@ -21,12 +21,13 @@ const Slot* runFunction(const Slot* slot, int64_t lane, float lastFloat, double 
   using Out = typename F::Out;
   const hn::CappedTag<typename F::Widest, 1> d;
   const auto operand = [&](int i) HWY_ATTR {
-    if (i >= F::kArity) i = 0;
     if constexpr (kHeld != kNoOperand)
       if (i == kHeld) return hn::Set(hn::Rebind<In, decltype(d)>(), std::is_same_v<In, float> ? lastFloat : lastDouble);
     return F::load(d, address<In>(slot->in[i], lane));
   };
-  const Out result = hn::GetLane(F::apply(operand(0), operand(1), operand(2), operand(3)));
+  const auto first = operand(0);
+  const auto later = [&](int i) HWY_ATTR { return i < F::kArity ? operand(i) : first; };
+  const Out result = hn::GetLane(F::apply(first, later(1), later(2), later(3)));
   *address<Out>(slot->out, lane) = result;
   if constexpr (std::is_same_v<Out, float>) lastFloat = result;
   if constexpr (std::is_same_v<Out, double>) lastDouble = result;
@@ -41,7 +42,9 @@ const Slot* runComplex(const Slot* slot, int64_t lane, float lastFloat, double l
 
 template <typename T>
 const Slot* runCheck(const Slot* slot, int64_t lane, float lastFloat, double lastDouble) {
-  return *address<T>(slot->in[0], lane) != 0 ? slot : slot[1].run(slot + 1, lane, lastFloat, lastDouble);
+  const bool fits =
+      isWithin(*address<T>(slot->in[0], lane), *address<T>(slot->in[1], lane), *address<T>(slot->in[2], lane));
+  return fits ? slot[1].run(slot + 1, lane, lastFloat, lastDouble) : slot;
 }
 
 struct HandlerMaker {
