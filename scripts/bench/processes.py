@@ -14,8 +14,8 @@ UNSHARP = (f"t = np.float32({graphs.GAUSSIAN.tolist()}); y = cv2.addWeighted(x, 
            f"cv2.sepFilter2D(x, -1, t, t, {EDGE}), {-graphs.SHARPNESS}, 0)")
 SCRIPTS = {
     "unsharp mask": f"import cv2; {UNSHARP}",
-    "Sobel and threshold": f"import cv2; y = cv2.magnitude(cv2.Sobel(x, -1, 1, 0, {EDGE}), cv2.Sobel(x, -1, 0, 1, {EDGE}))"
-                           f" > {graphs.EDGE_LEVEL}",
+    "Sobel and threshold": f"import cv2; y = cv2.magnitude(cv2.Sobel(x, -1, 1, 0, {EDGE}), "
+                           f"cv2.Sobel(x, -1, 0, 1, {EDGE})) > {graphs.EDGE_LEVEL}",
     "Harris corners": f"import cv2; y = cv2.cornerHarris(x, 3, 3, {graphs.HARRIS_K}, {EDGE})",
     "11 x 11 FIR": f"import cv2; y = cv2.filter2D(x, -1, np.float32({np.flip(graphs.DENSE_TAPS).tolist()}), {EDGE})",
     "2-D FFT": "import scipy.fft; y = 20 * np.log10(abs(scipy.fft.fft2(x)))",

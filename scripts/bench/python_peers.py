@@ -22,12 +22,14 @@ def like(x: Array, count: int) -> list[Array]:
 def unsharp(x: Array) -> Peer:
     blur, y = like(x, 2)
     taps, amount = graphs.GAUSSIAN.astype(np.float32), graphs.SHARPNESS
-    return lambda: cv2.addWeighted(x, 1 + amount, cv2.sepFilter2D(x, -1, taps, taps, blur, borderType=EDGE), -amount, 0, y)
+    return lambda: cv2.addWeighted(x, 1 + amount, cv2.sepFilter2D(x, -1, taps, taps, blur, borderType=EDGE),
+                                   -amount, 0, y)
 
 
 def sobel_magnitude(x: Array) -> Peer:
     dx, dy, y = like(x, 3)
-    return lambda: cv2.magnitude(cv2.Sobel(x, -1, 1, 0, dx, borderType=EDGE), cv2.Sobel(x, -1, 0, 1, dy, borderType=EDGE), y)
+    return lambda: cv2.magnitude(cv2.Sobel(x, -1, 1, 0, dx, borderType=EDGE),
+                                 cv2.Sobel(x, -1, 0, 1, dy, borderType=EDGE), y)
 
 
 def sobel(x: Array) -> Peer:
@@ -93,7 +95,8 @@ def stft(x: Array) -> Peer:
 def c_loop(name: str, x: Array, folder: Path) -> Peer:
     library = folder / "loops.so"
     if not library.exists():
-        subprocess.run(["cc", "-O2", "-shared", "-fPIC", Path(__file__).with_name("loops.c"), "-o", library], check=True)
+        subprocess.run(["cc", "-O2", "-shared", "-fPIC", Path(__file__).with_name("loops.c"), "-o", library],
+                       check=True)
     function, y = getattr(ctypes.CDLL(str(library)), name), np.zeros_like(x)
 
     def work() -> Array:

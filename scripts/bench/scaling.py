@@ -54,7 +54,8 @@ def compare_threads(bench: Bench, workload: Workload) -> None:
 
 def time_planning(bench: Bench) -> None:
     bench.save(x=noise((512, 512)))
-    kinds: list[dict[str, Any]] = [graphs.fir(graphs.SOBEL, "zero"), {"type": "Gain", "gain": 0.5}, graphs.expr("x * x")]
+    kinds: list[dict[str, Any]] = [graphs.fir(graphs.SOBEL, "zero"), {"type": "Gain", "gain": 0.5},
+                                   graphs.expr("x * x")]
     for strategy in ("flat", "fast"):
         seconds = []
         for stars in (1000, 10_000):

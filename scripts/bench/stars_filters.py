@@ -10,10 +10,11 @@ from .harness import Array, Bench, chain
 
 Peers = Mapping[str, Callable[[Array], Any]]
 Case = tuple[str, str, Mapping[str, Any], Peers]  # name, token type, star, peers
+Shapes = dict[str, tuple[int, ...]]
 
-PICTURES = {"small": (256, 256), "large": (2160, 3840)}
-SQUARES = {"small": (256, 256), "large": (2048, 2048)}
-STREAMS = {"small": (1 << 14,), "large": (1 << 23,)}
+PICTURES: Shapes = {"small": (256, 256), "large": (2160, 3840)}
+SQUARES: Shapes = {"small": (256, 256), "large": (2048, 2048)}
+STREAMS: Shapes = {"small": (1 << 14,), "large": (1 << 23,)}
 
 
 def fir_2d(name: str, taps: Array, dtype: str = "float32") -> Case:

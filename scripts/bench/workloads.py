@@ -64,7 +64,8 @@ def measure(bench: Bench, workload: Workload) -> float:
     bench.save(x=x)
     peers = workload.peers(x, bench)
     seconds = bench.run(workload.graph())
-    inside = np.s_[1:-1, 1:-1] if x.ndim == 2 else np.s_[:]  # Halide is spared the border between Harris's two filters
+    margin = slice(1, -1) if x.ndim == 2 else slice(None)  # Halide is spared the border between Harris's two filters
+    inside = (margin,) * x.ndim
     found = bench.load("y.npy")[inside].ravel()
     for name, work in peers.items():
         wanted = work()[inside].ravel()

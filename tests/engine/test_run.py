@@ -29,7 +29,8 @@ def test_it_runs_in_the_buffers_that_schedule_prints(mdsdf, strategy):
 
 
 def test_a_longer_stream_takes_no_more_memory(mdsdf):
-    short, long = (summary(mdsdf, mdsdf.write(FILTERED_STREAM), "--iterations", n)["buffer_bytes"] for n in (3000, 30_000))
+    short, long = (summary(mdsdf, mdsdf.write(FILTERED_STREAM), "--iterations", n)["buffer_bytes"]
+                   for n in (3000, 30_000))
     assert long == short
 
 

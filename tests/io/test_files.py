@@ -143,7 +143,8 @@ class TestText:
 def png_bytes(rows, cols, depth, colour, scanlines, interlaced=False, **chunks):
     def chunk(name, data):
         return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
-    return b"".join([b"\x89PNG\r\n\x1a\n", chunk(b"IHDR", struct.pack(">IIBBxxB", cols, rows, depth, colour, interlaced)),
+    return b"".join([b"\x89PNG\r\n\x1a\n",
+                     chunk(b"IHDR", struct.pack(">IIBBxxB", cols, rows, depth, colour, interlaced)),
                      *(chunk(name.encode(), data) for name, data in chunks.items()),
                      chunk(b"IDAT", zlib.compress(scanlines)), chunk(b"IEND", b"")])
 
@@ -252,7 +253,8 @@ class TestReadImage:
         tiles = [x[r:r + 16, c:c + 16, p].tobytes() for p in range(3) for r in (0, 16) for c in (0, 16, 32)]
         content = tiff_bytes(tiles, t256=40, t257=20, t258=16, t262=2, t277=3, t284=2, t322=16, t323=16)
         same(decode(mdsdf, content), unit(x[:20, :40], 65535))
-        content = tiff_bytes([x[:20, :, 0].tobytes(), x[20:, :, 0].tobytes()], t256=48, t257=32, t258=16, t262=0, t278=20)
+        content = tiff_bytes([x[:20, :, 0].tobytes(), x[20:, :, 0].tobytes()], t256=48, t257=32, t258=16, t262=0,
+                             t278=20)
         same(decode(mdsdf, content), unit(65535 - x[..., 0], 65535))
 
     def test_tiff_pages_are_frames_and_reals_are_unscaled(self, mdsdf, rng):
@@ -275,7 +277,8 @@ class TestReadImage:
 
     def test_huge_claims_and_damage(self, mdsdf, rgb):
         png, jpeg = (encoded(Image.fromarray(rgb), kind) for kind in ("PNG", "JPEG"))
-        for content, cause in [(png_bytes(900000, 900000, 8, 2, b"\0"), "limits"), (b"P5 9 99999999999999999999 9 ", "limits"),
+        for content, cause in [(png_bytes(900000, 900000, 8, 2, b"\0"), "limits"),
+                               (b"P5 9 99999999999999999999 9 ", "limits"),
                                (png_bytes(30000, 30000, 16, 6, b"\0"), "cannot hold"),
                                (jpeg.replace(struct.pack(">HH", 37, 83), b"\x7f\0\x7f\0", 1), "cannot hold"),
                                (tiff_bytes([b"ab", b"cd"], t256=30000, t257=30000, t258=8, t259=5, t262=1, t278=15000),

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 
-
 def graph(mdsdf, *paths, source="x.npy", check=False, **settings):
     np.save(mdsdf.folder / "x.npy", np.random.default_rng(1).random((2, 300)))
     kinds = {"npy": "Array", "csv": "Array", "wav": "Audio", "flac": "Audio"}
@@ -90,7 +89,8 @@ def test_if_one_output_cannot_take_its_name_none_does(mdsdf):
 
 @pytest.mark.parametrize("paths, cause", [
     (["y.npy", "a/../y.npy"], "same path"), (["x.npy"], "also an input"), (["link.npy"], "also an input"),
-    (["folder.npy"], "is a folder"), (["x.npy/y.npy"], "Not a directory"), (["a.npy", "a.npy/b.npy"], "another output")])
+    (["folder.npy"], "is a folder"), (["x.npy/y.npy"], "Not a directory"),
+    (["a.npy", "a.npy/b.npy"], "another output")])
 def test_impossible_paths(mdsdf, paths, cause):
     name = graph(mdsdf, *paths)
     (mdsdf.folder / "folder.npy").mkdir()
@@ -137,7 +137,8 @@ def test_many_frames_need_few_open_files(mdsdf):
 
 def peak_kib(mdsdf, *args):
     """A child's peak counts its parent's until it execs, so a small shell stands between."""
-    script = '"$@" >/dev/null & while p=$(grep VmHWM /proc/$!/status 2>/dev/null); do last=$p; done; wait $! && echo $last'
+    script = ('"$@" >/dev/null & while p=$(grep VmHWM /proc/$!/status 2>/dev/null); do last=$p; done; '
+              'wait $! && echo $last')
     done = subprocess.run(["sh", "-c", script, "sh", mdsdf.binary, *args], cwd=mdsdf.folder, capture_output=True,
                           check=True)
     return int(done.stdout.split()[1])

@@ -21,13 +21,15 @@ def repetitions(mdsdf, text):
 
 
 def test_all_is_one_least_iteration_of_the_stars_upstream_alone(mdsdf):
-    found = repetitions(mdsdf, graph([SOURCE, "thin: {type: Downsample, in: [3, 4]}", "sum: {type: Reduce, in: all, op: sum}"],
+    found = repetitions(mdsdf, graph([SOURCE, "thin: {type: Downsample, in: [3, 4]}",
+                                      "sum: {type: Reduce, in: all, op: sum}"],
                                      ["x -> thin", "x -> sum"]))
     assert found["x"] == found["sum"] == [3, 2, 1, 1]
 
 
 def test_all_on_a_loop_comes_from_its_other_stars(mdsdf):
-    found = repetitions(mdsdf, graph([SOURCE, "sum: {type: Add}", "flip: {type: Flip, axis: row}", "dct: {type: DCT, in: [8, 4]}"],
+    found = repetitions(mdsdf, graph([SOURCE, "sum: {type: Add}", "flip: {type: Flip, axis: row}",
+                                      "dct: {type: DCT, in: [8, 4]}"],
                                      ["x -> sum -> flip -> dct", "{from: dct, to: sum, delay: 1}"], "time: frame"))
     assert found["sum"] == [8, 12, 1, 1] and found["flip"] == [1, 1, 1, 1]
 
@@ -58,7 +60,8 @@ def test_a_delay_past_the_edge_draws_a_warning(mdsdf):
 
 
 def test_a_repeat_along_frames_has_no_buffer(mdsdf):
-    text = graph([SOURCE, "hold: {type: Repeat, out: [1, 1, 1, 1000]}", "sum: {type: Reduce, in: [1, 1, 1, 4], op: sum}"],
+    text = graph([SOURCE, "hold: {type: Repeat, out: [1, 1, 1, 1000]}",
+                  "sum: {type: Reduce, in: [1, 1, 1, 4], op: sum}"],
                  ["x -> hold -> sum"], "time: frame")
     assert scheduled(mdsdf, text)["total_bytes"] == 4 * 6 * 4
 
@@ -72,9 +75,11 @@ def test_a_loop_of_forks_runs(mdsdf):
 FAULTS = {
     "inconsistent": (
         [SOURCE, "half: {type: Downsample, in: [2, 1]}", "sum: {type: Add}"], ["x -> half -> sum", "x -> sum"], "",
-        ["graph.yaml:7:", "inconsistent", "x -> half -> sum <- x", "row axis", "needs 2 by way of x -> half -> sum, but 4"]),
+        ["graph.yaml:7:", "inconsistent", "x -> half -> sum <- x", "row axis",
+         "needs 2 by way of x -> half -> sum, but 4"]),
     "inconsistent self-loop": (
-        ["a: {type: Actor}"], ["{from: a, to: a, produce: 2, consume: 3, delay: 9}"], "", ["inconsistent", "a -> a", "col"]),
+        ["a: {type: Actor}"], ["{from: a, to: a, produce: 2, consume: 3, delay: 9}"], "",
+        ["inconsistent", "a -> a", "col"]),
     "all without a size": (
         ["flip: {type: Flip, axis: row}", "gain: {type: Gain, gain: 2}"],
         ["flip -> gain", "{from: gain, to: flip, delay: 1}"], "time: frame", ["graph.yaml:3:", "give a number"]),
@@ -86,12 +91,14 @@ FAULTS = {
         ["a: {type: ReadArray, path: seven.npy}", "b: {type: ReadArray, path: fourteen.npy}", "sum: {type: Add}"],
         ["a -> sum", "b -> sum"], "", ["graph.yaml:4:", "14 rows", "7 rows"]),
     "initial too large": (
-        [SOURCE, SINK], ["{from: x, to: y, delay: 1, initial: [[1], [2], [3], [4], [5]]}"], "", ["graph.yaml:6:", "5 rows"]),
+        [SOURCE, SINK], ["{from: x, to: y, delay: 1, initial: [[1], [2], [3], [4], [5]]}"], "",
+        ["graph.yaml:6:", "5 rows"]),
     "initial beyond fixed point": (
         ["x: {type: Const, value: 0.5, dtype: fixed1.7}", SINK], ["{from: x, to: y, delay: 1, initial: 1}"], "",
         ["graph.yaml:6:", "fixed1.7"]),
     "wrap along time": (
-        [SOURCE, "f: {type: FIR, taps: [1, 2, 3], border: wrap}"], ["x -> f"], "iterations: 2", ["graph.yaml:4:", "one iteration"]),
+        [SOURCE, "f: {type: FIR, taps: [1, 2, 3], border: wrap}"], ["x -> f"], "iterations: 2",
+        ["graph.yaml:4:", "one iteration"]),
     "fixed point round a loop": (
         ["x: {type: Const, value: 0.5, dtype: fixed1.7}", "sum: {type: Add}"],
         ["x -> sum", "{from: sum, to: sum, delay: 1}"], "", ["graph.yaml:4:", "Cast"]),

@@ -102,7 +102,8 @@ def test_listed_firings_find_their_tokens_in_the_listed_buffers(mdsdf, seed):
     for extent in naive.extents.values():
         extent[naive.time] = ENDLESS
     for strategy in STRATEGIES[:3]:
-        listing = json.loads(mdsdf("schedule", "graph.yaml", "--expand", "--buffers", "fifo", "--strategy", strategy).stdout)
+        listing = json.loads(mdsdf("schedule", "graph.yaml", "--expand", "--buffers", "fifo",
+                                   "--strategy", strategy).stdout)
         assert {name: star["repetitions"] for name, star in listing["stars"].items()} == {
             name: counts.tolist() for name, counts in naive.repetitions.items()}
         assert len(listing["firings"]) == sum(np.prod(counts) for counts in naive.repetitions.values())

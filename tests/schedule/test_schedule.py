@@ -16,7 +16,8 @@ def actors(*arcs, **top):
 
 
 def chain(rates, **keys):
-    return actors(*((f"s{i}", f"s{i + 1}", *rate[:2], {"bytes": 1, **keys, **dict(*rate[2:])}) for i, rate in enumerate(rates)))
+    return actors(*((f"s{i}", f"s{i + 1}", *rate[:2], {"bytes": 1, **keys, **dict(*rate[2:])})
+                    for i, rate in enumerate(rates)))
 
 
 def scheduled(mdsdf, graph, *args):
@@ -63,14 +64,16 @@ def test_nested_is_the_best_of_all_bracketings(mdsdf, seed):
     @functools.cache
     def totals(first, last):
         loops = math.gcd(*counts[first:last + 1])
-        return {0} if first == last else {left + right + counts[cut] * rates[cut][0] // loops for cut in range(first, last)
+        return {0} if first == last else {left + right + counts[cut] * rates[cut][0] // loops
+                                          for cut in range(first, last)
                                           for left in totals(first, cut) for right in totals(cut + 1, last)}
 
     assert found["total_bytes"] == min(totals(0, len(rates)))
 
 
 def test_compact_keeps_only_the_rows_under_a_window(mdsdf):
-    graph = actors(("A", "B", [1, 1], [1, 1], {"before": [1, 1], "after": [1, 1]}), ("B", "C", [1, 1], [500, 700]), time="frame")
+    graph = actors(("A", "B", [1, 1], [1, 1], {"before": [1, 1], "after": [1, 1]}), ("B", "C", [1, 1], [500, 700]),
+                   time="frame")
     assert scheduled(mdsdf, graph, "--strategy", "compact")["buffers"][0]["box"] == [3, 700, 1, 1]
 
 
@@ -114,7 +117,8 @@ def test_a_window_that_reaches_round_a_loop_deadlocks(mdsdf):
 
 
 def test_opposed_delays_deadlock(mdsdf):
-    graph = actors(("S", "A", [9, 9], 1), ("A", "A", 1, 1, {"delay": [1, 0]}), ("A", "A", 1, 1, {"delay": [-1, 0]}), time="frame")
+    graph = actors(("S", "A", [9, 9], 1), ("A", "A", 1, 1, {"delay": [1, 0]}), ("A", "A", 1, 1, {"delay": [-1, 0]}),
+                   time="frame")
     assert "deadlock" in mdsdf("schedule", mdsdf.write(graph), status=2).stderr
 
 

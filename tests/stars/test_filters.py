@@ -46,7 +46,8 @@ def test_fir_takes_every_form_of_taps(mdsdf, rng, dtype):
     sparse = np.zeros((7, 9))
     sparse[[0, 3, 6], [8, 4, 0]] = 1, -2, 3
     nearly_separable = separable(rng, 5, 5) + 1e-4 * np.eye(5)
-    forms = [SOBEL, SOBEL.T, separable(rng, 3, 3), separable(rng, 1, 33, True), sparse, nearly_separable, np.zeros((2, 2)), separable(rng, 6, 70),
+    forms = [SOBEL, SOBEL.T, separable(rng, 3, 3), separable(rng, 1, 33, True), sparse, nearly_separable,
+             np.zeros((2, 2)), separable(rng, 6, 70),
              *(separable(rng, n, n, symmetric) for n in (5, 7, 9) for symmetric in (False, True)),
              separable(rng, 1, 9, True), noise(rng, (3, 4), "complex128"),
              *(rng.standard_normal(shape) for shape in [(1, 1), (1, 2), (1, 7), (9, 1), (2, 3), (11, 11), (19, 40)])]
