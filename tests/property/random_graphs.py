@@ -16,7 +16,7 @@ class Builder:
     def __init__(self, seed, large=False):
         self.rng = rng = random.Random(seed)
         self.time = rng.choice([1, 1, 1, 3, 3, 3, 0])
-        self.large = large
+        self.seed, self.large = seed, large
         self.stars, self.arcs, self.tokens, self.files = {}, [], {}, {}
         self.graph = {"time": AXES[self.time], "stars": self.stars, "arcs": self.arcs}
         shape = [rng.choice([1, 2, 3, 4, 6]), rng.choice([1, 2, 4, 6]), rng.choice([1, 1, 1, 2]), 1]
@@ -34,12 +34,14 @@ class Builder:
     def add_file(self, shape, length):
         whole = list(shape)
         whole[self.time] = shape[self.time] * length + self.rng.randint(0, 2)
-        name = self.add({"type": "ReadArray", "path": "x.npy", "axes": STORED}, shape)
+        name = self.add({"type": "ReadArray"}, shape)
         self.files[name] = np.random.default_rng(self.rng.getrandbits(32)).standard_normal(whole)
 
     def add(self, star, tokens):
-        name = f"s{len(self.stars)}"
+        name = f"g{self.seed}s{len(self.stars)}"
         self.stars[name], self.tokens[name] = star, list(tokens)
+        if star["type"] in ("ReadArray", "WriteArray"):
+            star.update(path=f"{name}.npy", axes=STORED)
         return name
 
     def connect(self, writer, reader, chance=0.25):
@@ -135,7 +137,7 @@ class Builder:
         read = {arc["from"] for arc in self.arcs}
         ends = [name for name in self.stars if name not in read or self.rng.random() < 0.15] or [list(self.stars)[-1]]
         for writer in ends:
-            self.follow(writer, {"type": "WriteArray", "path": f"s{len(self.stars)}.npy", "axes": STORED})
+            self.follow(writer, {"type": "WriteArray"})
         return self.graph, self.files
 
 

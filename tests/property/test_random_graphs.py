@@ -1,4 +1,5 @@
 """Random graphs under every strategy against the naive evaluator. MDSDF_SEEDS=FIRST:LAST runs other seeds."""
+import collections
 import json
 import os
 import subprocess
@@ -11,6 +12,7 @@ from random_graphs import random_graph
 
 STRATEGIES = ["flat", "nested", "compact", "fast"]
 ENDLESS = 10 ** 9
+BATCH = 200
 
 
 def seeds(count):
@@ -18,10 +20,14 @@ def seeds(count):
     return range(first, last)
 
 
+def save(mdsdf, files):
+    for name, tokens in files.items():
+        np.save(mdsdf.folder / f"{name}.npy", tokens)
+
+
 def prepare(mdsdf, graph, files):
     """Saves the graph, and tells whether mdsdf finds that it deadlocks."""
-    for tokens in files.values():
-        np.save(mdsdf.folder / "x.npy", tokens)
+    save(mdsdf, files)
     done = subprocess.run([mdsdf.binary, "schedule", mdsdf.write(graph)], cwd=mdsdf.folder, capture_output=True)
     assert done.returncode == 0 or b"error: deadlock" in done.stderr, done.stderr
     return done.returncode != 0
@@ -60,20 +66,34 @@ def deadlocks(graph, files):
     return False
 
 
-@pytest.mark.parametrize("seed", seeds(70))
-def test_small_graphs_match_the_naive_evaluator(mdsdf, seed):
-    graph, files = random_graph(seed)
-    refused = prepare(mdsdf, graph, files)
-    assert refused == deadlocks(graph, files)
-    if refused:
-        return
-    naive = Evaluator(graph, files)
-    wanted = {name: naive.output(name) for name in sinks(graph)}
-    for strategy in STRATEGIES:
-        for options in (["--threads", 1], ["--threads", 3, "--buffers", "fifo"]):
-            mdsdf("run", "graph.yaml", "--strategy", strategy, *options)
-            for name, tokens in wanted.items():
-                np.testing.assert_allclose(mdsdf.load(f"{name}.npy"), tokens, 1e-9, 1e-9, err_msg=strategy)
+def side_by_side(graphs):
+    """One graph with these as its unconnected parts. They share a time axis and a length."""
+    return {**graphs[0], "stars": {name: star for graph in graphs for name, star in graph["stars"].items()},
+            "arcs": [arc for graph in graphs for arc in graph["arcs"]]}
+
+
+@pytest.mark.parametrize("first", seeds(400)[::BATCH])
+def test_small_graphs_match_the_naive_evaluator(mdsdf, first):
+    """Many graphs share a run, since starting the program takes longer than running one."""
+    batches = collections.defaultdict(list)
+    for seed in range(first, first + BATCH):
+        graph, files = random_graph(seed)
+        if deadlocks(graph, files):
+            assert prepare(mdsdf, graph, files), seed
+            continue
+        save(mdsdf, files)
+        naive = Evaluator(graph, files)
+        outputs = {sink: naive.output(sink) for sink in sinks(graph)}
+        batches[graph["time"], graph.get("iterations")].append((graph, outputs))
+    for batch in batches.values():
+        path = mdsdf.write(side_by_side([graph for graph, _ in batch]))
+        for turn, strategy in enumerate(STRATEGIES, first // BATCH):
+            options = ["--threads", 3, "--buffers", "fifo"] if turn % 2 else ["--threads", 1]
+            mdsdf("run", path, "--strategy", strategy, *options)
+            for name, wanted in (output for _, outputs in batch for output in outputs.items()):
+                found = mdsdf.load(f"{name}.npy")
+                assert found.shape == wanted.shape and np.allclose(found, wanted, 1e-9, 1e-9), (name, strategy, options)
+                (mdsdf.folder / f"{name}.npy").unlink()
 
 
 @pytest.mark.parametrize("seed", seeds(30))
@@ -102,8 +122,8 @@ def test_listed_firings_find_their_tokens_in_the_listed_buffers(mdsdf, seed):
     for extent in naive.extents.values():
         extent[naive.time] = ENDLESS
     for strategy in STRATEGIES[:3]:
-        listing = json.loads(mdsdf("schedule", "graph.yaml", "--expand", "--buffers", "fifo",
-                                   "--strategy", strategy).stdout)
+        printed = mdsdf("schedule", "graph.yaml", "--expand", "--buffers", "fifo", "--strategy", strategy).stdout
+        listing = json.loads(printed)
         assert {name: star["repetitions"] for name, star in listing["stars"].items()} == {
             name: counts.tolist() for name, counts in naive.repetitions.items()}
         assert len(listing["firings"]) == sum(np.prod(counts) for counts in naive.repetitions.values())
