@@ -27,11 +27,24 @@ pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libpng libdeflate libjpeg libtiff-4 libexif sndfile)
 
+# With CMAKE_UNITY_BUILD, each folder's sources are compiled and linted together, which reads their headers once.
+# So the names in anonymous namespaces must differ within a folder.
+function(mdsdf_sources target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${folder}/*.cpp)
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP
+                        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH parent)
+    cmake_path(GET parent FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # One library per folder of src/; it may use only the libraries named here.
 function(mdsdf_layer name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.[ch]pp)
-  add_library(${name} STATIC ${sources})
-  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+  add_library(${name} STATIC)
+  mdsdf_sources(${name} src/${name})
   target_include_directories(${name} PUBLIC src)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
@@ -51,17 +64,25 @@ mdsdf_layer(report engine analysis suite nlohmann_json::nlohmann_json)
 
 # On x86, kernels are built for the baseline, AVX2 and AVX-512 alone.
 target_compile_definitions(kernels PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
+# Highway includes a kernel's file once for each instruction set, so it must be a unit of its own.
+set_target_properties(kernels PROPERTIES UNITY_BUILD OFF)
+# Each picture format gives its functions the same names.
+set_source_files_properties(src/io/jpeg.cpp src/io/png.cpp src/io/pnm.cpp src/io/tiff.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # An object library, or the linker would drop the stars' registrations.
-file(GLOB_RECURSE star_sources CONFIGURE_DEPENDS stars/*.cpp)
-add_library(stars OBJECT ${star_sources})
+add_library(stars OBJECT)
+mdsdf_sources(stars stars)
 target_include_directories(stars PUBLIC stars)
 target_link_libraries(stars PUBLIC star)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
-add_executable(mdsdf ${cli_sources})
+add_executable(mdsdf)
+mdsdf_sources(mdsdf src/cli)
 target_compile_definitions(mdsdf PRIVATE MDSDF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mdsdf PRIVATE report stars CLI11::CLI11)
+
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -7,5 +7,13 @@ scripts/install-packages.sh lint
 git ls-files -z '*.cpp' '*.hpp' '*.c' | xargs -0 clang-format --dry-run --Werror
 /usr/bin/python3 -m flake8
 /usr/bin/python3 -m mypy --strict --ignore-missing-imports scripts
-# A header's code is the same for each instruction set, so the linter reads it for one.
-git ls-files -z '*.cpp' | xargs -0 -n 4 -P "$(nproc)" clang-tidy -p build --quiet --extra-arg=-DHWY_COMPILE_ONLY_STATIC
+
+# A kernel's code is nearly the same for each instruction set, so the linter reads it for this processor's alone.
+options=(-p build -quiet -extra-arg=-march=native -extra-arg=-DHWY_COMPILE_ONLY_STATIC)
+run-clang-tidy "${options[@]}" -j "$(nproc)"
+
+tidy_each() { xargs -0 -n 1 -P "$(nproc)" clang-tidy "${options[@]}" -extra-arg=-I"$PWD/stars" "$@"; }
+# The benchmarks compile their own sources.
+git ls-files -z 'scripts/*.cpp' | tidy_each
+# This check sees only the file that it is given, not those that a folder's combined unit includes.
+git grep -lzE '^ *using [[:alnum:]_:]+;' 'src/*.cpp' 'stars/*.cpp' | tidy_each -checks='-*,misc-unused-using-decls'

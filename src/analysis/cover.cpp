@@ -8,7 +8,6 @@
 #include <utility>
 
 namespace mdsdf::analysis {
-namespace {
 
 /// Demands that are still open. Their sizes count the tokens still to add.
 class Problem {
@@ -74,6 +73,8 @@ struct Answer {
   bool found = false;
   std::vector<Size> growth;
 };
+
+namespace {
 
 struct OutOfPatience {};
 

@@ -15,12 +15,13 @@
 
 namespace mdsdf::io {
 namespace fs = std::filesystem;
-namespace {
 
 struct Staged {
   fs::path name, target, temporary;
   bool swapped = false;  ///< The temporary name now holds the earlier output.
 };
+
+namespace {
 
 [[noreturn]] void refuse(const OutputPath& output, std::string_view cause, std::vector<std::string> notes = {}) {
   throw Error(output.where, fmt::format("cannot write '{}': {}", output.path.string(), cause), std::move(notes));

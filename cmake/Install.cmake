@@ -1,0 +1,23 @@
+# What `cmake --install` puts where; docs/installing.md lists it.
+include(GNUInstallDirs)
+set(shared ${CMAKE_INSTALL_DATADIR}/mdsdf)
+
+install(TARGETS mdsdf)
+# Laid out as in the checkout, so that the links between them hold.
+install(DIRECTORY graphs docs DESTINATION ${shared})
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+
+# Installs, as the file `path`, what mdsdf prints when given the remaining arguments.
+function(mdsdf_install_printed path)
+  cmake_path(GET path PARENT_PATH folder)
+  cmake_path(GET path FILENAME name)
+  add_custom_command(OUTPUT ${name} COMMAND mdsdf ${ARGN} > ${name} DEPENDS mdsdf VERBATIM)
+  add_custom_target(print_${name} ALL DEPENDS ${name})
+  install(FILES ${PROJECT_BINARY_DIR}/${name} DESTINATION ${folder})
+endfunction()
+
+mdsdf_install_printed(${shared}/graph.schema.json stars --schema)
+mdsdf_install_printed(${CMAKE_INSTALL_MANDIR}/man1/mdsdf.1 man)
+mdsdf_install_printed(${CMAKE_INSTALL_DATADIR}/bash-completion/completions/mdsdf.bash completion bash)
+mdsdf_install_printed(${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions/_mdsdf completion zsh)
+mdsdf_install_printed(${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d/mdsdf.fish completion fish)
