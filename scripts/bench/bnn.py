@@ -21,16 +21,26 @@ def random_model(rng: np.random.Generator) -> dict[str, Array]:
     return model
 
 
+def convolve(x: Array, weights: Array) -> Array:
+    """Both are (count, rows, cols, channels)."""
+    filters, side = weights.shape[:2]
+    windows = sliding_window_view(sliding_window_view(x, side, 1), side, 2).transpose(0, 1, 2, 4, 5, 3)
+    sums: Array = windows.reshape(-1, weights[0].size) @ weights.reshape(filters, -1).T
+    return sums.reshape(*windows.shape[:3], filters)
+
+
+def pool(x: Array) -> Array:
+    x = np.maximum(x[:, ::2], x[:, 1::2])
+    return np.asarray(np.maximum(x[:, :, ::2], x[:, :, 1::2]))
+
+
 def evaluate(model: dict[str, Array], images: Array) -> Array:
     """The scores, from a model that is already float32."""
     x = np.minimum(images.astype(np.float32) - 128 + (images >> 7), 127)
-    for n, (filters, side, _) in enumerate(LAYERS):
-        windows = sliding_window_view(sliding_window_view(x, side, 1), side, 2).transpose(0, 1, 2, 4, 5, 3)
-        weights = model[f"w{n}"].reshape(filters, -1)
-        sums = (windows.reshape(-1, weights.shape[1]) @ weights.T).reshape(*windows.shape[:3], filters)
+    for n in range(len(LAYERS)):
+        sums = convolve(x, model[f"w{n}"])
         if n in POOLED:
-            sums = np.maximum(sums[:, ::2], sums[:, 1::2])
-            sums = np.maximum(sums[:, :, ::2], sums[:, :, 1::2])
+            sums = pool(sums)
         x = np.copysign(np.float32(1), sums - (model[f"t{n}"] + 0.5))
     return np.asarray(sums).reshape(len(images), -1)
 
