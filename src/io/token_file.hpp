@@ -3,8 +3,7 @@
 
 #include <vector>
 
-#include "core/memory.hpp"
-#include "core/view.hpp"
+#include "core/scratch_view.hpp"
 #include "io/file.hpp"
 #include "kernels/copy.hpp"
 
@@ -57,10 +56,6 @@ void forEachPiece(const Shape& shape, const Shape& piece, Visit&& visit) {
   Shape counts{};
   for (const Axis axis : kAxes) counts[axis] = ceilDiv(shape[axis], piece[axis]);
   forEachIndex({{}, counts}, [&](const Index& n) { visit(Box{n * piece, (n + kUnit) * piece}.clipped({{}, shape})); });
-}
-
-inline View scratchView(Scratch& scratch, Type type, const Shape& shape) {
-  return denseView(scratch.take<std::byte>(volume(shape) * type.bytes()), type, shape);
 }
 
 /// `view` itself if it has this type, or else a converted copy.

@@ -1,6 +1,7 @@
 // The blocks of a box of firings, and copies between them.
 #pragma once
 
+#include "core/scratch_view.hpp"
 #include "kernels/strided.hpp"
 #include "star/registry.hpp"
 
@@ -54,15 +55,15 @@ constexpr Index stridesInCOrder(const Shape& shape, int64_t tokenBytes) {
   return {row, col, tokenBytes, row * shape[Row]};
 }
 
-/// A star with one input and one output, whose kernel needs nothing but the star.
-class BlockStar : public Star {
+/// A star with one input and one output, that only moves tokens.
+class CopyingStar : public Star {
  public:
   std::unique_ptr<Kernel> prepare(const Binding&) const override {
     return makeKernel([this](const Call& call) { move(call, {call.in[0], in()}, {call.out[0], out()}); });
   }
 
  protected:
-  BlockStar(Port input, const Shape& outputRate) {
+  CopyingStar(Port input, const Shape& outputRate) {
     inputs = {std::move(input)};
     outputs = {{"out", outputRate}};
   }

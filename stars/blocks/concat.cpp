@@ -5,7 +5,7 @@ namespace {
 
 class Concat final : public Star {
  public:
-  explicit Concat(const Settings& settings) : axis_(settings["axis"].axis()), where_(settings.where()) {
+  explicit Concat(const Settings& settings) : axis_(settings["axis"].axis()) {
     inputs = {settings.input("a"), settings.input("b")};
     outputs = {{"out"}};
     for (Port& input : inputs)
@@ -15,7 +15,7 @@ class Concat final : public Star {
   void deriveRates() override {
     const Shape &a = inputs[0].rate, &b = inputs[1].rate;
     if (with(a, axis_, 1) != with(b, axis_, 1))
-      throw Error(where_,
+      throw Error({},
                   fmt::format("blocks of {} and {} cannot be joined along the {} axis: they differ on another",
                               toText(a), toText(b), kAxisNames[axis_]),
                   {"hint: Pad or Crop one of them"});
@@ -32,7 +32,6 @@ class Concat final : public Star {
 
  private:
   Axis axis_;
-  Location where_;
 };
 
 const Registration kConcat{{

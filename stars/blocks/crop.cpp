@@ -6,12 +6,12 @@ namespace mdsdf {
 namespace {
 
 /// The settings that Crop and Pad share.
-class Resize : public BlockStar {
+class Resize : public CopyingStar {
  protected:
   explicit Resize(const Settings& settings)
-      : BlockStar(settings.input("in"), kUnit), offset_(settings["offset"].offset()), where_(settings.where()) {
+      : CopyingStar(settings.input("in"), kUnit), offset_(settings["offset"].offset()) {
     if (settings.has("out") && settings.has("multiple")) settings["multiple"].fail("cannot be given with `out`");
-    if (!settings.has("out") && !settings.has("multiple")) throw Error(where_, "give either `out` or `multiple`");
+    if (!settings.has("out") && !settings.has("multiple")) throw Error("give either `out` or `multiple`");
     if (*std::min_element(offset_.begin(), offset_.end()) < 0) settings["offset"].fail("must not be negative");
     if (settings.has("out"))
       wanted_ = settings["out"].rate();
@@ -23,7 +23,7 @@ class Resize : public BlockStar {
   void checkFit(const Shape& inner, const Shape& outer, const char* hint) const {
     for (const Axis axis : kAxes)
       if (inner[axis] > outer[axis] - offset_[axis])
-        throw Error(where_,
+        throw Error({},
                     fmt::format("a block of {} at offset {} does not fit in {} on the {} axis", toText(inner),
                                 toText(offset_, 0), toText(outer), kAxisNames[axis]),
                     {hint});
@@ -31,7 +31,6 @@ class Resize : public BlockStar {
 
   Index offset_;
   Shape wanted_{kAll, kAll, kAll, kAll}, multiple_ = kUnit;
-  Location where_;
 };
 
 class Crop final : public Resize, public TokenFormula {

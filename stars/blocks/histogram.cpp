@@ -10,7 +10,7 @@ namespace {
 
 class Histogram final : public Star {
  public:
-  explicit Histogram(const Settings& settings) : where_(settings.where()) {
+  explicit Histogram(const Settings& settings) {
     const Setting range = settings["range"];
     if (!range.isList() || range.items().size() != 2) range.fail("must be [low, high]");
     range_ = {range.items()[0].number(), range.items()[1].number(), settings["bins"].integer(1, 1 << 30)};
@@ -22,11 +22,11 @@ class Histogram final : public Star {
 
   void deriveRates() override {
     if (cappedVolume(inputs[0].rate) > INT32_MAX)
-      throw Error(where_, fmt::format("the counts of a block of {} might overflow int32", toText(inputs[0].rate)));
+      throw Error(fmt::format("the counts of a block of {} might overflow int32", toText(inputs[0].rate)));
   }
 
   Signature types(std::span<const Type> offered) const override {
-    requireReal(offered[0], where_);
+    requireReal(offered[0]);
     return {{offered[0] == kUInt8 || offered[0] == kFloat32 ? offered[0] : kFloat64}, {kInt32}};
   }
 
@@ -40,7 +40,6 @@ class Histogram final : public Star {
 
  private:
   kernels::Bins::Range range_{};
-  Location where_;
 };
 
 const Registration kHistogram{{

@@ -7,7 +7,7 @@ namespace {
 
 class Lookup final : public Star {
  public:
-  explicit Lookup(const Settings& settings) : where_(settings.where()) {
+  explicit Lookup(const Settings& settings) {
     inputs = {settings.input("table"), settings.input("in")};
     outputs = {{"out"}};
   }
@@ -16,7 +16,7 @@ class Lookup final : public Star {
 
   Signature types(std::span<const Type> offered) const override {
     if (!offered[1].isInteger())
-      throw Error(where_, fmt::format("`in` takes integer tokens, not {}", toText(offered[1])),
+      throw Error({}, fmt::format("`in` takes integer tokens, not {}", toText(offered[1])),
                   {"hint: Cast them to int32"});
     return {{offered[0], offered[1] == kUInt8 ? kUInt8 : kInt32}, {offered[0]}};
   }
@@ -42,9 +42,6 @@ class Lookup final : public Star {
       });
     });
   }
-
- private:
-  Location where_;
 };
 
 const Registration kLookup{{

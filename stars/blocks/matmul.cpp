@@ -14,12 +14,8 @@ View stepsOf(View view) {
   return view;
 }
 
-View temporary(Type type, const Shape& shape, Scratch& scratch) {
-  return denseView(scratch.take<std::byte>(volume(shape) * type.bytes()), type, shape);
-}
-
 View convertedCopy(const View& view, Type type, Scratch& scratch) {
-  const View copy = temporary(type, view.shape, scratch);
+  const View copy = scratchView(scratch, type, view.shape);
   kernels::convert(stepsOf(view), copy);
   return copy;
 }
@@ -48,7 +44,7 @@ void multiplyWide(const View& a, const View& b, const View& product, Scratch& sc
 
 class MatMul final : public Star {
  public:
-  explicit MatMul(const Settings& settings) : where_(settings.where()) {
+  explicit MatMul(const Settings& settings) {
     inputs = {settings.input("a"), settings.input("b")};
     outputs = {{"out"}};
   }
@@ -56,7 +52,7 @@ class MatMul final : public Star {
   void deriveRates() override {
     const Shape &a = inputs[0].rate, &b = inputs[1].rate;
     if (a[Col] != b[Row] || a[Plane] != b[Plane] || a[Frame] != b[Frame])
-      throw Error(where_, fmt::format("blocks of {} and {} have no matrix product", toText(a), toText(b)),
+      throw Error({}, fmt::format("blocks of {} and {} have no matrix product", toText(a), toText(b)),
                   {"`a` must have as many columns as `b` has rows, and both the same planes and frames"});
     outputs[0].rate = with(a, Col, b[Col]);
   }
@@ -66,7 +62,7 @@ class MatMul final : public Star {
     if (offered[0].isInteger() && offered[1].isInteger()) return {{offered[0], offered[1]}, {kInt32}};
     const Type a = fixedOf(offered[0]), b = fixedOf(offered[1]);
     return {{offered[0], offered[1]},
-            {fixedSum(a.integerBits + b.integerBits, a.fractionBits + b.fractionBits, inputs[0].rate[Col], where_)}};
+            {fixedSum(a.integerBits + b.integerBits, a.fractionBits + b.fractionBits, inputs[0].rate[Col])}};
   }
 
   std::unique_ptr<Kernel> prepare(const Binding&) const override {
@@ -96,15 +92,13 @@ class MatMul final : public Star {
     const View realA = convertedCopy(a, kFloat64, scratch), realB = convertedCopy(b, kFloat64, scratch);
     const bool fits = greatestMagnitude(realA) * greatestMagnitude(realB) * inputs[0].rate[Col] < 0x1p52;
     const Type type = fits ? kFloat64 : fixedType(kMaxFixedBits, 0);
-    const View sums = temporary(type, products.shape, scratch);
+    const View sums = scratchView(scratch, type, products.shape);
     if (fits)
       multiplyEach(realA, realB, sums, scratch, kernels::multiplyMatrices);
     else
       multiplyEach(convertedCopy(a, type, scratch), convertedCopy(b, type, scratch), sums, scratch, multiplyWide);
     kernels::convert(sums, stepsOf(products));
   }
-
-  Location where_;
 };
 
 const Registration kMatMul{{

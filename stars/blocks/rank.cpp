@@ -61,7 +61,7 @@ class RankFilter final : public Kernel {
 
 class Rank final : public Star {
  public:
-  explicit Rank(const Settings& settings) : where_(settings.where()) {
+  explicit Rank(const Settings& settings) {
     const Shape window = settings["size"].shape();
     const int64_t size = cappedVolume(window);
     if (size > kLargestWindow) settings["size"].fail(fmt::format("may hold {} tokens at most", kLargestWindow));
@@ -79,7 +79,7 @@ class Rank final : public Star {
   }
 
   Signature types(std::span<const Type> offered) const override {
-    requireReal(offered[0], where_);
+    requireReal(offered[0]);
     return Star::types(offered);
   }
 
@@ -91,7 +91,6 @@ class Rank final : public Star {
   static constexpr int64_t kLargestWindow = 1 << 24;
 
   int64_t rank_;
-  Location where_;
 };
 
 const Registration kRank{{

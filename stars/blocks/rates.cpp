@@ -6,12 +6,12 @@
 namespace mdsdf {
 namespace {
 
-class Repeat : public BlockStar, public TokenFormula {
+class Repeat : public CopyingStar, public TokenFormula {
  public:
   explicit Repeat(const Settings& settings) : Repeat(settings["out"].shape()) {}
 
  protected:
-  explicit Repeat(const Shape& copies) : BlockStar({"in"}, copies) { traits.passesTokenOn = true; }
+  explicit Repeat(const Shape& copies) : CopyingStar({"in"}, copies) { traits.passesTokenOn = true; }
 
  private:
   void move(const Call& call, const Blocks& from, const Blocks& to) const override {
@@ -25,9 +25,9 @@ class Fork final : public Repeat {
   explicit Fork(const Settings&) : Repeat(kUnit) {}
 };
 
-class Downsample final : public BlockStar, public TokenFormula {
+class Downsample final : public CopyingStar, public TokenFormula {
  public:
-  explicit Downsample(const Settings& settings) : BlockStar(settings.input("in"), kUnit) {}
+  explicit Downsample(const Settings& settings) : CopyingStar(settings.input("in"), kUnit) {}
 
  private:
   void move(const Call& call, const Blocks& from, const Blocks& to) const override {
@@ -36,9 +36,9 @@ class Downsample final : public BlockStar, public TokenFormula {
   expr::Token token(Firing& firing, const Index&) const override { return firing.input(0, {}); }
 };
 
-class Upsample final : public BlockStar, public TokenFormula {
+class Upsample final : public CopyingStar, public TokenFormula {
  public:
-  explicit Upsample(const Settings& settings) : BlockStar({"in"}, settings["out"].shape()) {}
+  explicit Upsample(const Settings& settings) : CopyingStar({"in"}, settings["out"].shape()) {}
 
  private:
   void move(const Call& call, const Blocks& from, const Blocks& to) const override {
@@ -50,10 +50,10 @@ class Upsample final : public BlockStar, public TokenFormula {
   }
 };
 
-class Window final : public BlockStar, public TokenFormula {
+class Window final : public CopyingStar, public TokenFormula {
  public:
   explicit Window(const Settings& settings)
-      : BlockStar(settings.input("in"), settings["out"].shape()), origin_(settings["origin"].offset()) {
+      : CopyingStar(settings.input("in"), settings["out"].shape()), origin_(settings["origin"].offset()) {
     inputs[0].border = settings["border"].border();
   }
 

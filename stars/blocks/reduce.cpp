@@ -115,8 +115,7 @@ class Reducer final : public Kernel {
 
   void reduceWithin(const View& in, const Shape& firings, std::byte* results, int64_t pitch, Scratch& scratch) const {
     const bool gathers = block_[Col] < kShortRow && size_ > block_[Col];
-    const View line =
-        denseView(gathers ? scratch.take<std::byte>(size_ * type_.bytes()) : nullptr, type_, {1, size_, 1, 1});
+    const View line = gathers ? scratchView(scratch, type_, {1, size_, 1, 1}) : View{};
     const View each = denseView(results, isPair_ ? type_ : resultType_, firings);
     forEachIndex({{}, firings}, [&](const Index& firing) {
       View block = blockOf(in, block_, firing);
@@ -150,7 +149,7 @@ class Reducer final : public Kernel {
 
 class Reduce final : public Star, public TokenFormula {
  public:
-  explicit Reduce(const Settings& settings) : op_(static_cast<Op>(settings["op"].choice())), where_(settings.where()) {
+  explicit Reduce(const Settings& settings) : op_(static_cast<Op>(settings["op"].choice())) {
     inputs = {settings.input("in")};
     outputs = {{"out"}};
   }
@@ -159,14 +158,12 @@ class Reduce final : public Star, public TokenFormula {
     const Type type = offered[0];
     const int64_t size = cappedVolume(inputs[0].rate);
     if (op_ == Op::Mean) return {{type.isFixed() ? kFloat64 : type}, {floatingOf(type)}};
-    if (op_ == Op::Sum && type.isFixed())
-      return {{type}, {fixedSum(type.integerBits, type.fractionBits, size, where_)}};
+    if (op_ == Op::Sum && type.isFixed()) return {{type}, {fixedSum(type.integerBits, type.fractionBits, size)}};
     if (op_ == Op::Sum) return {{type}, {type.isInteger() ? kInt32 : type}};
-    requireReal(type, where_);
+    requireReal(type);
     if (op_ == Op::Argmax) return {{type}, {kInt32}};
     if (op_ != Op::Median || size % 2 == 1) return {{type}, {type}};
-    return {{type},
-            {type.isFixed() ? fixedSum(type.integerBits - 1, type.fractionBits + 1, 2, where_) : floatingOf(type)}};
+    return {{type}, {type.isFixed() ? fixedSum(type.integerBits - 1, type.fractionBits + 1, 2) : floatingOf(type)}};
   }
 
   std::unique_ptr<Kernel> prepare(const Binding& binding) const override {
@@ -187,7 +184,6 @@ class Reduce final : public Star, public TokenFormula {
 
  private:
   Op op_;
-  Location where_;
 };
 
 const Registration kReduce{{

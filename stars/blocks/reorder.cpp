@@ -4,9 +4,9 @@
 namespace mdsdf {
 namespace {
 
-class Transpose final : public BlockStar {
+class Transpose final : public CopyingStar {
  public:
-  explicit Transpose(const Settings& settings) : BlockStar(settings.input("in"), kUnit) {}
+  explicit Transpose(const Settings& settings) : CopyingStar(settings.input("in"), kUnit) {}
 
   void deriveRates() override { outputs[0].rate = swapped(in()); }
 
@@ -18,9 +18,9 @@ class Transpose final : public BlockStar {
   }
 };
 
-class Flip final : public BlockStar {
+class Flip final : public CopyingStar {
  public:
-  explicit Flip(const Settings& settings) : BlockStar(settings.input("in"), kUnit), axis_(settings["axis"].axis()) {
+  explicit Flip(const Settings& settings) : CopyingStar(settings.input("in"), kUnit), axis_(settings["axis"].axis()) {
     if (!settings.has("in") && axis_ == Plane) inputs[0].rate[Plane] = kAll;
   }
 
@@ -34,10 +34,10 @@ class Flip final : public BlockStar {
   Axis axis_;
 };
 
-class FFTShift final : public BlockStar {
+class FFTShift final : public CopyingStar {
  public:
   explicit FFTShift(const Settings& settings)
-      : BlockStar(settings.input("in"), kUnit), inverse_(settings["inverse"].flag()) {}
+      : CopyingStar(settings.input("in"), kUnit), inverse_(settings["inverse"].flag()) {}
 
   void deriveRates() override { outputs[0].rate = in(); }
 
@@ -59,10 +59,10 @@ class FFTShift final : public BlockStar {
   bool inverse_;
 };
 
-class Reshape final : public BlockStar {
+class Reshape final : public CopyingStar {
  public:
   explicit Reshape(const Settings& settings)
-      : BlockStar(settings.input("in"), kUnit), wanted_(settings["out"].rate()), where_(settings["out"].where()) {
+      : CopyingStar(settings.input("in"), kUnit), wanted_(settings["out"].rate()), where_(settings["out"].where()) {
     if (std::count(wanted_.begin(), wanted_.end(), kAll) > 1) settings["out"].fail("may say `all` on one axis only");
   }
 
@@ -100,7 +100,7 @@ class Reshape final : public BlockStar {
     if (regroup(call, from, in(), to, out())) return;
     const Shape line{1, volume(in()), 1, 1}, all = call.firings.shape() * line;
     const Type type = call.out[0].type;
-    const Blocks flat(denseView(call.scratch.take<std::byte>(volume(all) * type.bytes()), type, all), line);
+    const Blocks flat(scratchView(call.scratch, type, all), line);
     regroup(call, from, in(), flat, line);
     regroup(call, flat, line, to, out());
   }

@@ -8,17 +8,17 @@
 
 namespace mdsdf {
 
-inline void requireReal(Type type, const Location& where) {
+inline void requireReal(Type type) {
   if (type.isComplex())
-    throw Error(where, fmt::format("{} tokens have no order", toText(type)),
+    throw Error({}, fmt::format("{} tokens have no order", toText(type)),
                 {"hint: take abs(z) or real(z) with an Expr first"});
 }
 
 /// The fixed-point type that holds any sum of `count` values with these bits.
-inline Type fixedSum(int integerBits, int fractionBits, std::uint64_t count, const Location& where) {
+inline Type fixedSum(int integerBits, int fractionBits, std::uint64_t count) {
   const Type type = fixedType(integerBits + static_cast<int>(std::bit_width(count - 1)), fractionBits);
   if (type.integerBits + type.fractionBits > kMaxFixedBits)
-    throw Error(where,
+    throw Error({},
                 fmt::format("the exact result would be {}, which has more than {} bits", toText(type), kMaxFixedBits),
                 {"hint: Cast the input to fewer bits"});
   return type;

@@ -37,7 +37,7 @@ struct Polyphase {
 
 class Resample final : public Star {
  public:
-  explicit Resample(const Settings& settings) : where_(settings.where()) {
+  explicit Resample(const Settings& settings) {
     inputs = {settings.input("in")};
     outputs = {{.name = "out", .rate = settings["out"].shape()}};
     traits.endsWithInput = true;
@@ -54,7 +54,7 @@ class Resample final : public Star {
       if (in == out) continue;
       const int64_t up = out / std::gcd(in, out), down = in / std::gcd(in, out);
       if (std::max(up, down) > kMaxFactor)
-        throw Error(where_, fmt::format("the ratio {} / {} has a term above {}", up, down, kMaxFactor),
+        throw Error({}, fmt::format("the ratio {} / {} has a term above {}", up, down, kMaxFactor),
                     {"hint: resample in two steps"});
       const Polyphase filter{up, down, taps_.empty() ? 2 * kCrossings * std::max(up, down) + 1 : std::ssize(taps_)};
       inputs[0].before[axis] = filter.before();
@@ -85,7 +85,6 @@ class Resample final : public Star {
     return kernels::windowedSinc(passBand, filter.size, kernels::WindowKind::Kaiser, kBeta);
   }
 
-  Location where_;
   std::vector<double> taps_;
   std::vector<std::pair<Axis, Polyphase>> filters_;
 };

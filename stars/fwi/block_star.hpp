@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "star/registry.hpp"
+#include "blocks/blocks.hpp"
 
 namespace mdsdf::fwi {
 
@@ -17,8 +17,8 @@ class Firing {
   Firing(const Star& star, const Call& call, const Index& at)
       : at(at), scratch(call.scratch), star_(star), call_(call) {}
 
-  View in(size_t port) const { return blockOf(call_.in[port], star_.inputs[port]); }
-  View out(size_t port) const { return blockOf(call_.out[port], star_.outputs[port]); }
+  View in(size_t port) const { return blockOf(call_.in[port], star_.inputs[port].rate, at - call_.firings.lo); }
+  View out(size_t port) const { return blockOf(call_.out[port], star_.outputs[port].rate, at - call_.firings.lo); }
 
   /// An input's tokens without gaps. A complex token is two floats.
   const float* read(size_t port) const;
@@ -29,11 +29,6 @@ class Firing {
   Scratch& scratch;
 
  private:
-  View blockOf(const View& view, const Port& port) const {
-    const Index first = (at - call_.firings.lo) * port.rate;
-    return view.sub({first, first + port.rate});
-  }
-
   const Star& star_;
   const Call& call_;
 };

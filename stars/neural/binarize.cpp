@@ -11,14 +11,13 @@ namespace {
 class Binarize final : public Star {
  public:
   explicit Binarize(const Settings& settings)
-      : where_(settings.where()),
-        levels_(settings, "levels", {1, settings["channels"].integer(1, kMaxChannels), 1, 1}) {
+      : levels_(settings, "levels", {1, settings["channels"].integer(1, kMaxChannels), 1, 1}) {
     inputs = {{"in", levels_.values().shape()}};
     outputs = {{"out", {1, kernels::wordsFor(levels_.values().size()), 1, 1}}};
   }
 
   Signature types(std::span<const Type> offered) const override {
-    requireReal(offered[0], where_);
+    requireReal(offered[0]);
     const bool areIntegers = offered[0].isInteger() && leastTypeFor(levels_.values().view()).isInteger();
     return {{areIntegers ? kInt32 : kFloat64}, {kInt32}};
   }
@@ -32,7 +31,6 @@ class Binarize final : public Star {
   }
 
  private:
-  Location where_;
   Trained levels_;
 };
 

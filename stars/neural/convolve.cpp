@@ -18,7 +18,7 @@ class FilterBank : public Star {
     const Shape& in = inputs[0].rate;
     if (in[Col] % pixelTokens_ != 0 || in[Row] < shape_[Row] || in[Col] / pixelTokens_ < shape_[Col] || in[Plane] > 1 ||
         in[Frame] > 1)
-      throw Error(where_,
+      throw Error({},
                   fmt::format("a block of {} is not a picture of at least {} x {} pixels, each of {} tokens in a row",
                               toText(in), shape_[Row], shape_[Col], pixelTokens_),
                   {"hint: a Reshape with in: [1, 1, all] and out: [1, all] lays a pixel's planes side by side"});
@@ -29,8 +29,7 @@ class FilterBank : public Star {
 
  protected:
   FilterBank(const Settings& settings, bool isPacked)
-      : where_(settings.where()),
-        shape_(weightsShape(settings)),
+      : shape_(weightsShape(settings)),
         stride_(flatShape(settings["stride"])),
         pixelTokens_(isPacked ? kernels::wordsFor(shape_[Plane]) : shape_[Plane]),
         weights_(settings, "weights", shape_) {
@@ -41,7 +40,6 @@ class FilterBank : public Star {
   /// The windows of a picture, as blocks.
   Blocks windowsOf(const View& picture) const { return {picture, with(stride_, Col, stride_[Col] * pixelTokens_)}; }
 
-  Location where_;
   Shape shape_;  ///< A window's rows and columns, the channels and the filters.
   Shape stride_, positions_{};
   int64_t pixelTokens_;
@@ -81,12 +79,12 @@ class Convolve final : public FilterBank {
   Signature types(std::span<const Type> offered) const override {
     const Type type = offered[0];
     if (type.isFixed())
-      throw Error(where_, "fixed-point tokens are not supported", {"hint: Cast them to an integer or a floating type"});
+      throw Error({}, "fixed-point tokens are not supported", {"hint: Cast them to an integer or a floating type"});
     if (!type.isInteger() || !isWhole_) return {{floatingOf(type)}, {floatingOf(type)}};
     // Whole numbers are multiplied in the narrowest floating type that cannot round them.
     const double bound = std::ldexp(gain_, 8 * static_cast<int>(type.bytes()));
     if (bound > 0x1p53)
-      throw Error(where_, "the weights are too large for exact sums", {"hint: Cast the tokens to a floating type"});
+      throw Error({}, "the weights are too large for exact sums", {"hint: Cast the tokens to a floating type"});
     return {{bound <= 0x1p24 ? kFloat32 : kFloat64}, {kInt32}};
   }
 
@@ -149,7 +147,7 @@ class BinaryConvolve final : public FilterBank {
 
   Signature types(std::span<const Type> offered) const override {
     if (!offered[0].isInteger())
-      throw Error(where_, fmt::format("it takes packed signs, not {} tokens", toText(offered[0])),
+      throw Error({}, fmt::format("it takes packed signs, not {} tokens", toText(offered[0])),
                   {"hint: put a Binarize before it"});
     return {{kInt32}, {kInt32}};
   }

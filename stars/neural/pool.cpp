@@ -8,14 +8,14 @@ namespace {
 
 class MaxPool final : public Star {
  public:
-  explicit MaxPool(const Settings& settings) : where_(settings.where()), size_(settings["size"].shape()) {
+  explicit MaxPool(const Settings& settings) : size_(settings["size"].shape()) {
     const int64_t channels = settings["channels"].integer(1, kMaxChannels);
     inputs = {{"in", with(size_, Col, cappedProduct(size_[Col], channels))}};
     outputs = {{"out", {1, channels, 1, 1}}};
   }
 
   Signature types(std::span<const Type> offered) const override {
-    requireReal(offered[0], where_);
+    requireReal(offered[0]);
     return Star::types(offered);
   }
 
@@ -38,7 +38,6 @@ class MaxPool final : public Star {
   }
 
  private:
-  Location where_;
   Shape size_;
 };
 

@@ -28,7 +28,7 @@ void readPieces(io::Reader& reader, const Box& box, Type type,
   Scratch& scratch = threadScratch();
   io::forEachPiece(box.shape(), io::pieceShape(box.shape(), io::kPieceTokens), [&](const Box& piece) {
     const Scratch::Scope scope(scratch);
-    const View tokens = io::scratchView(scratch, type, piece.shape());
+    const View tokens = scratchView(scratch, type, piece.shape());
     reader.read(box.lo + piece.lo, tokens, scratch);
     take(box.lo + piece.lo, tokens);
   });
