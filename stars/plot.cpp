@@ -1,7 +1,7 @@
 #include "files/file_stars.hpp"
 #include "io/colormap.hpp"
+#include "io/file.hpp"
 #include "io/plot/figure.hpp"
-#include "io/write_text.hpp"
 
 namespace mdsdf {
 namespace {

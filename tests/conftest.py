@@ -1,6 +1,7 @@
 """Fixtures for tests that drive the built program as a user does."""
 import json
 import os
+import resource
 import subprocess
 from pathlib import Path
 
@@ -20,8 +21,11 @@ class Mdsdf:
     def __init__(self, folder):
         self.folder = folder
 
-    def __call__(self, *args, status=0):
-        done = subprocess.run([BINARY, *map(str, args)], cwd=self.folder, capture_output=True, text=True, timeout=300)
+    def __call__(self, *args, status=0, limit=None):
+        """`limit` is a resource and its cap."""
+        cap = limit and (lambda: resource.setrlimit(limit[0], (limit[1], limit[1])))
+        done = subprocess.run([BINARY, *map(str, args)], cwd=self.folder, capture_output=True, text=True, timeout=300,
+                              preexec_fn=cap)
         assert done.returncode == status, done.stderr
         return done
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "io/file.hpp"
 #include "io/outputs.hpp"
-#include "io/write_text.hpp"
 
 namespace mdsdf::cli {
 

@@ -13,7 +13,7 @@ class AudioReader : public Reader {
 /// Integer samples are divided by 2^(bits - 1).
 std::unique_ptr<AudioReader> openAudio(const std::filesystem::path& path);
 
-/// Whether the file starts as WAV, AIFF, FLAC or Ogg do.
+/// Whether the file starts as WAV, AIFF or FLAC do.
 bool holdsAudio(const File& file);
 
 enum class AudioDepth { Int16, Int24, Int32, Float32, Float64 };

@@ -9,6 +9,8 @@
 namespace mdsdf::io {
 namespace {
 
+constexpr std::string_view kDamaged = "the file is truncated or damaged";
+
 // Programs that write to a pipe cannot know the length, and claim about 2 or 4 GiB.
 bool isUnknownLength(int64_t bytes) { return (bytes >= 0x7FFF0000 && bytes <= 0x80000000) || bytes >= 0xFFFF0000; }
 
@@ -25,6 +27,17 @@ int64_t sampleBytes(int format) {
     case SF_FORMAT_DOUBLE: return 8;
     default: return 0;
   }
+}
+
+// Threads start anywhere in a file, where the library's lossy decoders give other samples than from the start. And in
+// the rarer containers a truncation would go unnoticed.
+void checkContainer(const std::filesystem::path& path, int format) {
+  SF_FORMAT_INFO container{.format = format & SF_FORMAT_TYPEMASK};
+  for (const int known : {SF_FORMAT_WAV, SF_FORMAT_WAVEX, SF_FORMAT_RF64, SF_FORMAT_AIFF, SF_FORMAT_FLAC})
+    if (container.format == known) return;
+  sf_command(nullptr, SFC_GET_FORMAT_INFO, &container, sizeof container);
+  failToRead(path, fmt::format("its format, {}, is not supported", container.name ? container.name : "unknown"),
+             {"hint: convert it to WAV or FLAC"});
 }
 
 // The length that the chunk `name` claims, and its first bytes; 0 if there is no such chunk.
@@ -92,7 +105,7 @@ class Cursor {
     return sf_readf_double(sound_.get(), reinterpret_cast<double*>(to), count);
   }
 
-  [[noreturn]] void fail() const { failToRead(path_, "the file is truncated or damaged"); }
+  [[noreturn]] void fail() const { failToRead(path_, kDamaged); }
 
   const std::filesystem::path& path_;
   Type stored_;
@@ -108,11 +121,14 @@ class Audio final : public AudioReader {
     const File file(path_);
     SF_INFO info{};
     const Sound sound = openSound(file, SFM_READ, info);
+    checkContainer(path_, info.format);
     // The library quietly shortens a file whose header claims more than there is.
     const int64_t frameBytes = sampleBytes(info.format) * info.channels, claimed = claimedBytes(sound.get());
     if (frameBytes > 0 ? claimed / frameBytes > info.frames : claimed > file.size()) failToRead(path_, kTruncated);
     if (info.frames < 1) failToRead(path_, "it holds no samples");
     if (info.frames > kMaxCount / info.channels) failToRead(path_, "its header does not give its length");
+    // Only decoding shows whether a FLAC file is as long as it claims.
+    if (sf_seek(sound.get(), info.frames - 1, SEEK_SET) < 0) failToRead(path_, kDamaged);
     extent = {info.channels, info.frames, 1, 1};
     sampleRate = info.samplerate;
     const int kind = info.format & SF_FORMAT_SUBMASK;
@@ -156,7 +172,7 @@ std::unique_ptr<AudioReader> openAudio(const std::filesystem::path& path) { retu
 
 bool holdsAudio(const File& file) {
   const std::string head = file.head(4);
-  return head == "RIFF" || head == "RIFX" || head == "RF64" || head == "FORM" || head == "fLaC" || head == "OggS";
+  return head == "RIFF" || head == "RIFX" || head == "RF64" || head == "FORM" || head == "fLaC";
 }
 
 }  // namespace mdsdf::io

@@ -13,7 +13,7 @@ namespace mdsdf::io {
 namespace {
 
 constexpr int kMostScans = 500, kLeastFullChromaQuality = 90;
-// Huffman coding spends at least a bit on each block of 8 x 8.
+// Huffman coding spends at least a bit on each block of 8 x 8; arithmetic coding spends less only on blank pictures.
 constexpr double kLeastBitsPerPixel = 1.0 / 64;
 
 // A compressor or a decompressor, whose errors come back to `attempt`.
@@ -73,7 +73,7 @@ class JpegDecoder {
     if (info_.out_color_space == JCS_UNKNOWN) failToRead(file_.name(), "its colours are neither gray, RGB nor CMYK");
     PictureLayout layout = PictureLayout::plain(info_.image_height, info_.image_width, info_.num_components, 1);
     layout.hasAlpha = false;
-    checkClaim(file_, layout, info_.arith_code ? 0 : kLeastBitsPerPixel);
+    checkClaim(file_, layout, kLeastBitsPerPixel);
     for (jpeg_saved_marker_ptr marker = info_.marker_list; marker; marker = marker->next) {
       const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
       if (data.starts_with("Exif") && layout.orientation == 1) layout.orientation = exifOrientation(data);

@@ -11,9 +11,10 @@ inline constexpr int64_t kMostPictureSide = 1'000'000, kMostPixels = int64_t{1} 
 struct PictureLayout {
   int64_t rows = 0, cols = 0, channels = 1;
   Encoding encoding;
-  double white = 255;     ///< The sample that stands for 1.
-  bool isColour = false;  ///< The first three channels are RGB; otherwise the first is gray.
-  bool hasAlpha = false;  ///< In the last channel.
+  double white = 255;          ///< The sample that stands for 1.
+  bool isColour = false;       ///< The first three channels are RGB; otherwise the first is gray.
+  bool hasAlpha = false;       ///< In the last channel.
+  bool premultiplied = false;  ///< The other channels have been multiplied by alpha.
   bool planar = false;
   int orientation = 1;  ///< As EXIF numbers them.
   uint64_t place = 0;   ///< Where the picture is, in a file of several.

@@ -37,6 +37,17 @@ struct Page {
   int64_t start = 0;
 };
 
+View dividedByAlpha(const View& samples, double white, Scratch& scratch) {
+  const View real = viewAs(kFloat64, samples, scratch);
+  const int64_t last = real.shape[Plane] - 1;
+  forEachRow(with(real.shape, Plane, last), [&](const Index& at) {
+    double *colour = real.at<double>(at), *alpha = real.at<double>(with(at, Plane, last));
+    for (int64_t i = 0; i < real.shape[Col]; ++i)
+      if (alpha[i] > 0) colour[i] = colour[i] * white / alpha[i];
+  });
+  return real;
+}
+
 // Fills `to`, part of one frame of `planes` planes, from the decoded picture.
 void convertPiece(const Page& page, const std::byte* decoded, int64_t planes, const Index& at, const View& to,
                   Scratch& scratch) {
@@ -49,6 +60,7 @@ void convertPiece(const Page& page, const std::byte* decoded, int64_t planes, co
     samples = scratchView(scratch, layout.encoding.bytes > 2 ? kFloat64 : layout.encoding.tokenType(), raw.shape);
     decode(layout.encoding, raw, samples, page.path, scratch);
   }
+  if (layout.premultiplied) samples = dividedByAlpha(samples, layout.white, scratch);
   const auto planeOf = [](const View& view, int64_t plane) {
     return view.sub(Box{{}, view.shape}.along(Plane, plane, plane + 1));
   };

@@ -28,12 +28,17 @@ class PnmDecoder {
   }
 
   void readSamples(const PictureLayout& layout, std::byte* samples) {
-    if (kind_ > 4) return file_.read(static_cast<int64_t>(layout.place), samples, layout.bytes());
+    // Bytes need no look if any value is allowed.
+    if (kind_ > 4 && (layout.white == 255 || layout.white == kMostWhite))
+      return file_.read(static_cast<int64_t>(layout.place), samples, layout.bytes());
     for (int64_t row = 0; row < layout.rows; ++row) {
       int bits = 0;
       for (int64_t i = 0; i < layout.cols * layout.channels; ++i) {
         if (kind_ == 4) bits = i % 8 == 0 ? nextByte() : bits << 1;
-        int64_t sample = kind_ == 4 ? bits >> 7 & 1 : kind_ == 1 ? firstDigit() : nextNumber();
+        int64_t sample = kind_ > 4    ? nextSample(layout)
+                         : kind_ == 4 ? bits >> 7 & 1
+                         : kind_ == 1 ? firstDigit()
+                                      : nextNumber();
         if (isBitmap()) sample = sample == 0 ? 255 : 0;
         if (static_cast<double>(sample) > layout.white)
           failToRead(file_.name(), "a sample is greater than its header allows");
@@ -50,6 +55,11 @@ class PnmDecoder {
     const int c = getc_unlocked(stream_.get());
     if (c == EOF) failToRead(file_.name(), kTruncated);
     return c;
+  }
+
+  int nextSample(const PictureLayout& layout) {
+    const int first = nextByte();
+    return layout.encoding.bytes == 2 ? first << 8 | nextByte() : first;
   }
 
   void skipComment(int c) {

@@ -68,6 +68,21 @@ std::optional<double> parseNumber(std::string_view field) {
 
 bool isNumber(std::string_view field) { return parseNumber(field).has_value(); }
 
+bool isSpreadsheetFault(std::string_view text) {
+  for (const char* fault : {"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"})
+    if (text.starts_with(fault)) return true;
+  return false;
+}
+
+// Such as "12%", "<0.1" or "n/a": no title or name of a column.
+bool standsForNumber(std::string_view field) {
+  for (const char* gap : {"NA", "N/A", "n/a", "null", "NULL", "None", "-", "?"})
+    if (field == gap) return true;
+  const auto isLetter = [](unsigned char c) { return std::isalpha(c) || c >= 0x80; };
+  return isSpreadsheetFault(field) ||
+         (field.find_first_of("0123456789") != kNone && std::none_of(field.begin(), field.end(), isLetter));
+}
+
 // Such as "1,234" or "-12.500", in which the mark might group thousands.
 bool mayBeGrouped(std::string_view field, size_t mark) {
   const size_t first = field.find_first_of("0123456789");
@@ -97,6 +112,7 @@ class TableParser {
     first_ = line_;
     table_.cols = std::count(used_.begin(), used_.end(), true);
     checkSkipped(above);
+    mayBeOneColumn_ = separator_ == ',' && used_.size() == 2 && (above.empty() || above.back().text.find(',') == kNone);
     do addRow();
     while (nextLine());
     checkDecimalMarks();
@@ -117,15 +133,10 @@ class TableParser {
       line_ = {rest_.substr(0, end), line_.number + 1};
       rest_.remove_prefix(std::min(end + (rest_.substr(end).starts_with("\r\n") ? 2 : 1), rest_.size()));
       const std::string_view text = trimmed(line_.text);
-      if (text.find_first_not_of(",; \t\"\x1A") != kNone && !isComment(text)) return true;
+      if (text.find_first_not_of(",; \t\"\x1A") != kNone && (!text.starts_with('#') || isSpreadsheetFault(text)))
+        return true;
     }
     return false;
-  }
-
-  static bool isComment(std::string_view text) {
-    for (const char* fault : {"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"})
-      if (text.starts_with(fault)) return false;
-    return text.starts_with('#');
   }
 
   // Whether some separator splits the line into numbers.
@@ -150,8 +161,7 @@ class TableParser {
       if (word == fields_.end()) continue;
       const bool isLast = &line == &above.back();
       const bool hasNumber = std::any_of(fields_.begin(), fields_.end(), isNumber);
-      const bool isMangled = word->find_first_not_of("0123456789+-.,") == kNone;
-      if (isNumber(fields_[0]) || (isLast && (isMangled || (hasNumber && separator_ != ' ')))) {
+      if (isNumber(fields_[0]) || (isLast && (standsForNumber(*word) || (hasNumber && separator_ != ' ')))) {
         fail(line, fmt::format("{} is not a number", shown(*word)),
              {"hint: if this line is a title or a header, put a # before it"});
       }
@@ -186,6 +196,8 @@ class TableParser {
     if (fields_.size() != used_.size())
       fail(line_, fmt::format("the row has {} fields, but that on line {} has {}", fields_.size(), first_.number,
                               used_.size()));
+    if (mayBeOneColumn_ && (fields_[0] == "-0" || (fields_[1].size() > 1 && fields_[1][0] == '0')))
+      paddedPair_ = paddedPair_.value_or(line_);
     ++table_.rows;
   }
 
@@ -198,6 +210,10 @@ class TableParser {
   }
 
   void checkDecimalMarks() const {
+    if (paddedPair_ && !point_) {
+      fail(*paddedPair_, fmt::format("{} may be two numbers, or one with a decimal comma", shown(paddedPair_->text)),
+           {"hint: save one column with decimal points, or give two columns a header such as a,b"});
+    }
     if (!comma_) return;
     const std::vector<std::string> hint{
         "hint: save the numbers with decimal points, and without separators of thousands"};
@@ -223,6 +239,8 @@ class TableParser {
   std::vector<bool> used_;  ///< False for a column that is empty throughout.
   std::optional<Sighting> point_, comma_;
   bool commaIsDecimal_ = false;
+  bool mayBeOneColumn_ = false;     ///< One column with decimal commas has no semicolon to tell it by.
+  std::optional<Line> paddedPair_;  ///< Such as "3,05", which two whole numbers seldom are.
   Table table_;
 };
 

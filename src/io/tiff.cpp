@@ -74,8 +74,27 @@ double bestRatio(uint16_t compression) {
     case COMPRESSION_DEFLATE:
     case COMPRESSION_ADOBE_DEFLATE: return 1032;
     case COMPRESSION_LZW: return 4096;
-    default: return HUGE_VAL;
+    default: return 65536;  // Twice the best of Zstandard, and a bit for each row of a wide fax.
   }
+}
+
+// TIFFRGBAImageOK alone passes some kinds that the library then has no routine for.
+void checkConvertible(const Tiff& tiff) {
+  TIFFRGBAImage image{};
+  char reason[1024];
+  if (!TIFFRGBAImageBegin(&image, tiff, 1, reason)) {
+    failToRead(tiff.file().name(),
+               fmt::format("a TIFF of {}-bit samples and photometric interpretation {} is not supported",
+                           tiff.field<uint16_t>(TIFFTAG_BITSPERSAMPLE), photometricOf(tiff)),
+               {reason, "hint: save it as gray or RGB, with 8, 16 or 32 bits"});
+  }
+  TIFFRGBAImageEnd(&image);
+}
+
+bool hasAssociatedAlpha(const Tiff& tiff) {
+  uint16_t count = 0, *kinds = nullptr;
+  TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+  return count > 0 && kinds[count - 1] == EXTRASAMPLE_ASSOCALPHA;
 }
 
 PictureLayout describePage(const Tiff& tiff) {
@@ -91,9 +110,9 @@ PictureLayout describePage(const Tiff& tiff) {
     const int valueBits = 8 * static_cast<int>(encoding->bytes) - (encoding->kind == Encoding::Kind::Signed ? 1 : 0);
     layout.white = encoding->kind == Encoding::Kind::Real ? 1 : std::ldexp(1, valueBits) - 1;
     layout.planar = tiff.field<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+    layout.premultiplied = layout.hasAlpha && hasAssociatedAlpha(tiff);
   } else {
-    char reason[1024];
-    if (!TIFFRGBAImageOK(tiff, reason)) failToRead(file.name(), reason);
+    checkConvertible(tiff);
     layout.isColour = photometricOf(tiff) > PHOTOMETRIC_MINISBLACK;
   }
   layout.orientation = tiff.field<uint16_t>(TIFFTAG_ORIENTATION);

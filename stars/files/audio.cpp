@@ -70,7 +70,7 @@ class WriteAudio final : public FileSinkStar {
 const Registration kReadAudio{{
     .name = "ReadAudio",
     .family = "Files",
-    .summary = "Reads a WAV or FLAC file; a channel is a row.",
+    .summary = "Reads a WAV, AIFF or FLAC file; a channel is a row.",
     .ports = "out: `out`",
     .settings =
         FileSourceStar::settingsWith({{"path", SettingKind::InputPath, kRequired, "The file."}},

@@ -242,4 +242,4 @@ def test_a_long_inversion_shows_its_misfit_on_a_terminal(mdsdf):
         finally:
             process.kill()
             os.close(ours)
-    assert re.search(rb"\r\x1b\[Kmisfit [\d.e-]+ +\(frame \d+ of 1000000, \d+%\)", shown)
+    assert re.search(rb"\r\x1b\[K(\x1b\[\?7l)?misfit [\d.e-]+ +\(frame \d+ of 1000000, \d+%\)", shown)

@@ -1,5 +1,6 @@
 """The stars that read and write files, against NumPy, Pillow, OpenCV and soundfile."""
 import io
+import resource
 import struct
 import zlib
 
@@ -114,6 +115,10 @@ class TestText:
         (mdsdf.folder / "x.csv").write_bytes(text.encode())
         same(read(mdsdf, "Array", "x.csv"), np.array([[1.5, -2, 300], [0.25, 5, 6]]))
 
+    @pytest.mark.parametrize("text", ["h,m\n1,05\n2,30\n", "Run 4\n1,5\n2,30\n", "50Hz,60Hz\n1,5\n2,30\n"])
+    def test_pairs_of_whole_numbers(self, mdsdf, text):
+        same(read(mdsdf, "Array", mdsdf.write(text, "x.csv")), np.array([[1.0, 5], [2, 30]]))
+
     def test_one_column_is_one_row(self, mdsdf):
         mdsdf.write("volts\nnan\n-inf\n1e-999\n", "x.txt")
         same(read(mdsdf, "Array", "x.txt"), np.array([np.nan, -np.inf, 0]))
@@ -123,6 +128,8 @@ class TestText:
         ("1,,3\n4,5,6\n", "line 1: field 2"), ("1,2x\n3,4\n", "line 1: '2x'"), ("x,2\n3,4\n", "line 1: 'x'"),
         ("1\n#N/A\n3\n", "'#N/A'"), ("1,234\t2\n5\t6\n", "thousands"), ("1.234;2,5\n", "decimal point"),
         ("a,1\nb,2\n", "'b' is not a number"), ("# only\n", "no numbers"), ('1,2\n3,"4', "line 2"),
+        ("v\nn/a\n5\n", "line 2: 'n/a'"), ("v\n#N/A\n5\n", "line 2"), ("a,b\nNA,NA\n5,1\n", "line 2"),
+        ("v\n12%\n5\n", "'12%'"), ("Wert\n0,5\n-3,05\n", "decimal comma"), ("1,5\n-0,5\n", "decimal comma"),
         ("1\n1e999\n", "1e999"), ("1\0,\0002\0", "UTF-8")])
     def test_what_is_doubtful_is_an_error(self, mdsdf, text, cause):
         assert cause in refusal(mdsdf, "Array", "x.csv", text.encode())
@@ -257,6 +264,15 @@ class TestReadImage:
                              t278=20)
         same(decode(mdsdf, content), unit(65535 - x[..., 0], 65535))
 
+    def test_tiff_colours_multiplied_by_alpha(self, mdsdf):
+        content = tiff_bytes([bytes([17, 34, 51, 51]), bytes(4)], t256=1, t257=2, t258=8, t262=2, t277=4, t278=1, t338=1)
+        same(decode(mdsdf, content, color="rgba", dtype="uint8"), np.array([[[85, 170, 255, 51]], [[0] * 4]], np.uint8))
+
+    @pytest.mark.parametrize("bits, photometric, samples", [(12, 1, 1), (16, 5, 4)])
+    def test_tiff_of_an_unsupported_kind(self, mdsdf, bits, photometric, samples):
+        content = tiff_bytes([bytes(8)] * 2, t256=1, t257=2, t258=bits, t262=photometric, t277=samples, t278=1)
+        assert f"{bits}-bit samples" in refusal(mdsdf, "Image", "x.tif", content)
+
     def test_tiff_pages_are_frames_and_reals_are_unscaled(self, mdsdf, rng):
         x = rng.normal(size=(3, 5, 7)).astype(np.float32) * 100
         first, *rest = map(Image.fromarray, x)
@@ -275,16 +291,10 @@ class TestReadImage:
         for length in (9, len(content) // 2, len(content) - 3):
             assert "truncated" in refusal(mdsdf, "Image", "cut.img", content[:length])
 
-    def test_huge_claims_and_damage(self, mdsdf, rgb):
+    def test_damage(self, mdsdf, rgb):
         png, jpeg = (encoded(Image.fromarray(rgb), kind) for kind in ("PNG", "JPEG"))
-        for content, cause in [(png_bytes(900000, 900000, 8, 2, b"\0"), "limits"),
-                               (b"P5 9 99999999999999999999 9 ", "limits"),
-                               (png_bytes(30000, 30000, 16, 6, b"\0"), "cannot hold"),
-                               (jpeg.replace(struct.pack(">HH", 37, 83), b"\x7f\0\x7f\0", 1), "cannot hold"),
-                               (tiff_bytes([b"ab", b"cd"], t256=30000, t257=30000, t258=8, t259=5, t262=1, t278=15000),
-                                "cannot hold"),
-                               (png[:200] + b"xx" + png[202:], "damaged"), (jpeg[:900] + b"\xff\xd9", "premature"),
-                               (b"GIF89a", "not a PNG"), (b"", "empty")]:
+        for content, cause in [(png[:200] + b"xx" + png[202:], "damaged"), (jpeg[:900] + b"\xff\xd9", "premature"),
+                               (b"P5 2 1 100 \x10\xff", "greater"), (b"GIF89a", "not a PNG"), (b"", "empty")]:
             assert cause in refusal(mdsdf, "Image", "x.png", content)
 
     def test_globs(self, mdsdf, strategy):
@@ -353,6 +363,11 @@ class TestWriteImage:
         assert cause in write(mdsdf, "Image", np.ones(shape), name, status=2, **settings)
 
 
+def sound_bytes(kind):
+    soundfile.write(buffer := io.BytesIO(), np.zeros(100), 8000, format=kind)
+    return buffer.getvalue()
+
+
 class TestAudio:
     @pytest.mark.parametrize("kind, subtype, channels", [
         ("WAV", "PCM_U8", 1), ("WAV", "PCM_16", 2), ("WAVEX", "PCM_24", 6), ("WAV", "PCM_32", 1), ("WAV", "FLOAT", 2),
@@ -364,6 +379,10 @@ class TestAudio:
         assert "truncated" in refusal(mdsdf, "Audio", "cut.snd", path.read_bytes()[:-100])
         wanted = soundfile.read(path, dtype="float64" if subtype == "DOUBLE" else "float32")[0].T
         same(read(mdsdf, "Audio", "x.snd"), wanted)
+
+    @pytest.mark.parametrize("kind", ["OGG", "W64"])
+    def test_other_formats_are_named(self, mdsdf, kind):
+        assert kind in refusal(mdsdf, "Audio", "x.snd", sound_bytes(kind))
 
     def test_a_wav_from_a_pipe_has_no_length(self, mdsdf):
         soundfile.write(path := mdsdf.folder / "x.wav", [0.5, -0.25], 8000, "PCM_16")
@@ -404,6 +423,28 @@ class TestAudio:
         assert "channels" in write(mdsdf, "Audio", np.ones((9, 2)), "y.flac", rate=100, status=2)
         assert ".flac" in write(mdsdf, "Audio", np.ones(3), "y.mp3", rate=100, status=2)
         assert "recognised" in refusal(mdsdf, "Audio", "x.wav", b"no sound at all")
+
+
+def huge_claims():
+    jpeg = encoded(Image.new("L", (83, 37)), "JPEG").replace(struct.pack(">HH", 37, 83), b"\x7f\0\x7f\0", 1)
+    flac, wav = sound_bytes("FLAC"), sound_bytes("WAV")
+    tiffs = [tiff_bytes([b"ab", b"cd"], t256=30000, t257=30000, t258=8, t259=compression, t262=1, t278=15000)
+             for compression in (1, 5, 7, 50000)]
+    return [("Image", png_bytes(900000, 900000, 8, 2, b"\0"), "limits"), ("Image", b"P5 9 " + b"9" * 20 + b" 9 ", "limits"),
+            *(("Image", content, "cannot hold") for content in [
+                png_bytes(30000, 30000, 16, 6, b"\0"), b"P5 30000 30000 255 ", *tiffs, jpeg,
+                jpeg.replace(b"\xff\xc0", b"\xff\xc9", 1)]),
+            ("Array", npy_bytes(np.ones(1)).replace(b"(1,), }" + b" " * 8, b"(200000000,), }"), "needs 1.5 GiB"),
+            ("Audio", flac[:21] + b"\xff\xff" + flac[23:], "truncated"),
+            ("Audio", wav[:40] + b"\0\0\0\x70" + wav[44:], "truncated")]
+
+
+@pytest.mark.parametrize("kind, content, cause", huge_claims(), ids=lambda value: value if isinstance(value, str) else "")
+def test_a_huge_claim_is_refused_from_the_header(mdsdf, kind, content, cause):
+    """`check` reads no data, and the cap leaves no room for what is claimed."""
+    (mdsdf.folder / "x.bin").write_bytes(content)
+    graph = mdsdf.write({"stars": {"x": {"type": f"Read{kind}", "path": "x.bin"}}})
+    assert cause in mdsdf("check", graph, status=2, limit=(resource.RLIMIT_AS, 512 << 20)).stderr
 
 
 class TestPrintAndAssert:

@@ -1,4 +1,5 @@
 """Whatever happens to a run, earlier outputs stay whole and no partial file is left."""
+import os
 import resource
 import signal
 import subprocess
@@ -24,11 +25,6 @@ def contents(folder):
     return {str(path.relative_to(folder)): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
-def limited(mdsdf, limit, value, *args):
-    return subprocess.run([mdsdf.binary, *args], cwd=mdsdf.folder, capture_output=True, text=True, timeout=120,
-                          preexec_fn=lambda: resource.setrlimit(limit, (value, value)))
-
-
 def test_a_failing_star_changes_nothing(mdsdf):
     name = graph(mdsdf, "old.npy", "new/deep/y.png", check=True)
     mdsdf.write("earlier", "old.npy")
@@ -43,13 +39,29 @@ def test_a_failed_write_changes_nothing(mdsdf, path):
     mdsdf("run", name)
     before = contents(mdsdf.folder)
     for room in (len(before[path]) // 2, len(before[path]) - 1):
-        done = limited(mdsdf, resource.RLIMIT_FSIZE, room, "run", name)
-        assert done.returncode == 1 and f"cannot write '{path}'" in done.stderr, done.stderr
+        done = mdsdf("run", name, status=1, limit=(resource.RLIMIT_FSIZE, room))
+        assert f"cannot write '{path}'" in done.stderr, done.stderr
         assert contents(mdsdf.folder) == before
 
 
 def test_an_output_beyond_the_disk_fails_before_the_work(mdsdf):
     assert "the disk has space for" in mdsdf("run", graph(mdsdf, "y.npy"), "--iterations", str(10**16), status=1).stderr
+
+
+@pytest.mark.parametrize("locked, path", [("out", "out/new.npy"), ("out", "out/old.npy"), ("out", "out/deep/y.npy"),
+                                          ("out/old.npy", "out/old.npy")])
+def test_an_unwritable_path_fails_before_the_work(mdsdf, locked, path):
+    """The work itself would fail on its Assert, with status 1."""
+    (mdsdf.folder / "out").mkdir()
+    mdsdf.write("earlier", "out/old.npy")
+    name = graph(mdsdf, "first.npy", path, check=True)
+    (mdsdf.folder / locked).chmod(0o555)
+    before = contents(mdsdf.folder)
+    heed_permissions = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    done = subprocess.run([*heed_permissions, mdsdf.binary, "run", name, "--iterations", "301"], cwd=mdsdf.folder,
+                          capture_output=True, text=True)
+    assert done.returncode == 2 and f"cannot write '{path}'" in done.stderr and "Permission denied" in done.stderr
+    assert contents(mdsdf.folder) == before
 
 
 def start_slow_run(mdsdf, iterations, *paths):
@@ -119,6 +131,30 @@ def test_only_the_command_line_may_leave_the_folder(mdsdf, path):
     assert mdsdf.load("outer/y.npy" if "outer" in path else "away/y.npy").shape == (2, 300)
 
 
+@pytest.mark.parametrize("path", ["taps.txt", "graph.txt", "f0.png"])
+def test_settings_globs_and_the_graph_are_inputs_too(mdsdf, path):
+    mdsdf("run", graph(mdsdf, "f0.png"))
+    stars = {"x": {"type": "ReadImage", "path": "f*.png"}, "f": {"type": "FIR", "taps": mdsdf.write("1 2", "taps.txt")},
+             "y": {"type": "WriteImage" if path.endswith("png") else "WriteArray", "path": path}}
+    name = mdsdf.write({"stars": stars, "arcs": ["x -> f -> y"]}, "graph.txt")
+    before = contents(mdsdf.folder)
+    assert "also an input" in mdsdf("run", name, status=2).stderr
+    assert contents(mdsdf.folder) == before
+
+
+@pytest.mark.parametrize("text", ["`touch ran`", "$$(touch ran)", "|touch ran;", "';touch ran;'", '";touch ran;"'])
+def test_no_text_of_a_graph_or_suite_reaches_a_shell(mdsdf, text):
+    name = graph(mdsdf, f"{text}.npy")
+    mdsdf("run", name)
+    assert mdsdf.load(text.replace("$$", "$") + ".npy").shape == (2, 300)
+    case = {"name": text, "graph": name, "set": {"y0.path": f"{text}.csv"}, "expect": {"outputs": "none"}}
+    mdsdf("test", mdsdf.write({"cases": [case]}, "suite.yaml"))
+    assert len(list(mdsdf.folder.rglob("*touch ran*.csv"))) == 1
+    glob = mdsdf.write({"stars": {"x": {"type": "ReadImage", "path": f"{text}*"}}})
+    assert "is not a PNG" in mdsdf("run", glob, status=2).stderr
+    assert not list(mdsdf.folder.rglob("ran"))
+
+
 def test_a_replaced_file_keeps_its_permissions(mdsdf):
     old = mdsdf.folder / mdsdf.write("earlier", "y.npy")
     old.chmod(0o600)
@@ -131,7 +167,7 @@ def test_many_frames_need_few_open_files(mdsdf):
     for source, path in (({"type": "ReadArray", "path": "x.npy"}, "a/%d.png"),
                          ({"type": "ReadImage", "path": "a/*.png"}, "b/%d.png")):
         name = mdsdf.write({"stars": {"x": source, "y": {"type": "WriteImage", "path": path}}, "arcs": ["x -> y"]})
-        assert limited(mdsdf, resource.RLIMIT_NOFILE, 40, "run", name, "--threads", "2").returncode == 0
+        mdsdf("run", name, "--threads", "2", limit=(resource.RLIMIT_NOFILE, 40))
     assert len(list(mdsdf.folder.glob("b/*.png"))) == 300
 
 

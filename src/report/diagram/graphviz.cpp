@@ -9,9 +9,9 @@
 #include <thread>
 
 #include "core/stopwatch.hpp"
+#include "io/file.hpp"
 #include "io/interrupt.hpp"
 #include "io/memory_file.hpp"
-#include "io/write_text.hpp"
 #include "star/words.hpp"
 
 namespace mdsdf {
