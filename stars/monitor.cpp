@@ -4,14 +4,15 @@
 #include "core/terminal.hpp"
 #include "kernels/copy.hpp"
 #include "star/registry.hpp"
+#include "star/words.hpp"
 
 namespace mdsdf {
 namespace {
 
 class MonitorKernel final : public Kernel {
  public:
-  MonitorKernel(std::string label, const Binding& binding)
-      : label_(std::move(label)), time_(binding.time), length_(binding.firings[binding.time]) {}
+  MonitorKernel(std::string_view label, const Binding& binding)
+      : label_(excerpt(label)), time_(binding.time), length_(binding.firings[binding.time]) {}
   // A run that fails must not leave the line in front of its error.
   ~MonitorKernel() override { erase(); }
 
@@ -26,9 +27,8 @@ class MonitorKernel final : public Kernel {
     const Complex128 token = valueAt(in, in.shape - kUnit);
     const std::string value = in.type.isComplex() ? fmt::format("{:.4g}{:+.4g}j", token.real(), token.imag())
                                                   : fmt::format("{:.4g}", token.real());
-    const int64_t done = call.firings.hi[time_];
-    terminal::showStatus(terminal::Status::Star, fmt::format("{} {}  ({} {} of {}, {:.0f}%)", label_, value,
-                                                             kAxisNames[time_], done, length_, 100.0 * done / length_));
+    terminal::showStatus(terminal::Status::Star, fmt::format("{} {}  ({} {} of {})", label_, value, kAxisNames[time_],
+                                                             call.firings.hi[time_], length_));
   }
 
   void finish() override { erase(); }

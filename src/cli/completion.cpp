@@ -1,16 +1,11 @@
 // Scripts that let a shell complete commands, options and their choices.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/command.hpp"
+#include "star/registry.hpp"
 
 namespace mdsdf::cli {
 namespace {
-
-std::string joined(const std::vector<std::string>& words, std::string_view separator) {
-  std::string text;
-  for (const std::string& word : words) text.append(text.empty() ? "" : separator).append(word);
-  return text;
-}
 
 // As all three shells read it.
 std::string shellWord(std::string_view text) {
@@ -19,17 +14,24 @@ std::string shellWord(std::string_view text) {
   return safe + "'";
 }
 
+std::string choicesOf(const Option& option) {
+  std::vector<std::string> words = option.choices;
+  if (option.valueName == "TYPE")
+    for (const StarType& type : starTypes()) words.push_back(type.name);
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
 enum class Completes { Nothing, Choices, Folders, Files };
 
 Completes completes(const Option& option) {
-  if (!option.choices.empty()) return Completes::Choices;
+  if (!choicesOf(option).empty()) return Completes::Choices;
   if (option.valueName == "DIR") return Completes::Folders;
   return option.valueName == "FILE" || option.isPositional() ? Completes::Files : Completes::Nothing;
 }
 
 std::string bashAction(const Option& option) {
   switch (completes(option)) {
-    case Completes::Choices: return "words=" + shellWord(joined(option.choices, " "));
+    case Completes::Choices: return "words=" + shellWord(choicesOf(option));
     case Completes::Folders: return "compopt -o dirnames";
     case Completes::Files: return "compopt -o default";
     default: return ":";
@@ -69,7 +71,7 @@ complete -F _mdsdf mdsdf
 
 std::string zshAction(const Option& option) {
   switch (completes(option)) {
-    case Completes::Choices: return "(" + joined(option.choices, " ") + ")";
+    case Completes::Choices: return "(" + choicesOf(option) + ")";
     case Completes::Folders: return "_files -/";
     case Completes::Files: return "_files";
     default: return " ";
@@ -113,7 +115,7 @@ if [[ $funcstack[1] == _mdsdf ]]; then _mdsdf "$@"; else compdef _mdsdf mdsdf; f
 
 std::string fishAction(const Option& option) {
   switch (completes(option)) {
-    case Completes::Choices: return " -a " + shellWord(joined(option.choices, " "));
+    case Completes::Choices: return " -a " + shellWord(choicesOf(option));
     case Completes::Folders: return " -a '(__fish_complete_directories)'";
     case Completes::Files: return " -F";
     default: return "";

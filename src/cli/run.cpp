@@ -35,6 +35,7 @@ class Run final : public Command {
     const io::StagedFile report = report_ ? report_.stage(outputs, folder_) : io::StagedFile{};
     const auto ownFiles = std::ssize(outputs.staged());
     const std::unique_ptr<Recording> recording = startRecording(schedule);
+    const PrintRoute route(json_ ? stderr : stdout);  // What stars print must not spoil the JSON.
     RunResult result = watchRun(schedule, outputs, recording.get());
 
     const Profile profile = profile_ || report_ ? profileOf(schedule.model, *recording) : Profile{};
@@ -42,13 +43,13 @@ class Run final : public Command {
     if (report_) {
       const std::vector<io::StagedFile> files = outputs.staged();
       io::writeText(report, pages::runPage(unfused, schedule, result, {schedule, result, planSeconds}, profile,
-                                           {files.begin() + ownFiles, files.end()}));
+                                           {{files.begin() + ownFiles, files.end()}, route.printed()}));
     }
     commit(outputs, result);
     const RunSeconds seconds(schedule, result, planSeconds);
     fmt::print("{}", json_ ? runJson(schedule, result, seconds, profile_ ? profile : Profile{})
-                           : runText(schedule, result, seconds) +
-                                 (profile_ ? terminal::colourHeadings(profileText(profile)) : ""));
+                           : terminal::colourHeadings(runText(schedule, result, seconds) +
+                                                      (profile_ ? profileText(profile) : "")));
     return 0;
   }
 
@@ -68,8 +69,7 @@ class Run final : public Command {
     return std::make_unique<Recording>(schedule, trace_ ? Calls : profile_ || report_ ? Times : Firings);
   }
 
-  RunResult watchRun(const Schedule& schedule, io::Outputs& outputs, Recording* recording) const {
-    const PrintRoute route(json_ ? stderr : stdout);  // What stars print must not spoil the JSON.
+  static RunResult watchRun(const Schedule& schedule, io::Outputs& outputs, Recording* recording) {
     std::optional<ProgressBar> bar;
     if (terminal::isInteractive(stderr)) bar.emplace(*recording);
     return execute(schedule, outputs, recording);

@@ -9,7 +9,11 @@ namespace {
 class Stars final : public Command {
  public:
   std::vector<Option> options() override {
-    return {{.name = "NAME", .target = &name_, .help = "A star type to describe", .mayBeLeftOut = true},
+    return {{.name = "NAME",
+             .target = &name_,
+             .help = "A star type to describe",
+             .valueName = "TYPE",
+             .mayBeLeftOut = true},
             {"--markdown", &markdown_, "Print the reference page for all of them"},
             {"--schema", &schema_, "Print a JSON Schema of graph files, for editors"}};
   }

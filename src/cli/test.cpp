@@ -1,7 +1,8 @@
-#include "cli/command.hpp"
+#include "cli/file_option.hpp"
 #include "core/parallel.hpp"
+#include "core/terminal.hpp"
 #include "io/outputs.hpp"
-#include "report/suite.hpp"
+#include "report/pages/suite_page.hpp"
 
 namespace mdsdf::cli {
 namespace {
@@ -20,6 +21,7 @@ class Test final : public Command {
             {"--timeout", &timeout_, "The time limit of every case, instead of the suite's", "SECONDS"},
             {"--out", &folder_, "Where outputs and results.csv go (default: results)", "DIR"},
             {"--junit", &junit_, "Write the results as JUnit XML", "FILE"},
+            report_.option(),
             {"--json", &json_, "Print the results as JSON"}};
   }
 
@@ -37,15 +39,17 @@ class Test final : public Command {
                                folder / "results.csv"};
     const io::StagedFile junit{junit_.empty() ? "" : outputs.stage({std::filesystem::absolute(junit_), {}, true}),
                                junit_};
+    const io::StagedFile report = report_ ? report_.stage(outputs, folder_) : io::StagedFile{};
 
     const int jobs = static_cast<int>(std::min(jobs_.value_or(availableThreads()), kMostJobs));
     const CaseResults results =
         runSuite(suite, {folder, update_, timeout_, jobs}, [&](const suite::CaseResult& result) {
-          if (!json_) fmt::print("{}", caseText(result));
+          if (!json_) fmt::print("{}", terminal::colourHeadings(caseText(result)));
           std::fflush(stdout);
         });
     io::writeText(table, resultsCsv(results));
     if (!junit_.empty()) io::writeText(junit, resultsJunit(suite, results));
+    if (report_) io::writeText(report, pages::suitePage(suite, folder, results));
     outputs.commit();
     fmt::print("{}", (json_ ? resultsJson : summaryText)(results));
     return std::all_of(results.begin(), results.end(), std::mem_fn(&suite::CaseResult::passed)) ? 0 : 1;
@@ -57,6 +61,7 @@ class Test final : public Command {
   std::optional<std::int64_t> jobs_;
   std::optional<double> timeout_;
   bool update_ = false, list_ = false, json_ = false;
+  FileOption report_{"--report", "Write a web page with the results, and pictures of the differences"};
 };
 
 const Registration<Test> kTest("test", "Run a regression suite");

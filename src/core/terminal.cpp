@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cctype>
 #include <cstdlib>
 #include <mutex>
 #include <utility>
@@ -23,8 +24,24 @@ std::string styled(std::string_view style, std::string_view text) {
   return std::string(style).append(text).append(kPlain);
 }
 
-std::string colourLines(std::FILE* stream, std::string_view text, std::string (*colour)(std::string_view)) {
-  if (!isInteractive(stream) || !environment("NO_COLOR").empty()) return std::string(text);
+std::string withoutControls(std::string_view text) {
+  std::string safe;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    const bool isWide = byte == 0xC2 && at + 1 < text.size() && (text[at + 1] & 0xE0) == 0x80;  // U+0080 to U+009F.
+    if (isWide) ++at;
+    if (isWide || (std::iscntrl(byte) != 0 && byte != '\n' && byte != '\t'))
+      safe += "\uFFFD";
+    else
+      safe += text[at];
+  }
+  return safe;
+}
+
+std::string colourLines(std::FILE* stream, std::string_view given, std::string (*colour)(std::string_view)) {
+  std::string plain = withoutControls(given);
+  if (!isInteractive(stream) || !environment("NO_COLOR").empty()) return plain;
+  std::string_view text = plain;
   std::string coloured;
   for (size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1))
     coloured += colour(text.substr(0, end)) + '\n';
@@ -67,10 +84,10 @@ bool isInteractive(std::FILE* stream) { return isatty(fileno(stream)) != 0 && en
 std::string colourDiagnostics(std::string_view text) { return colourLines(stderr, text, diagnosticLine); }
 std::string colourHeadings(std::string_view text) { return colourLines(stdout, text, headingLine); }
 
-void showStatus(Status part, std::string text) {
+void showStatus(Status part, std::string_view text) {
   StatusLine& line = statusLine();
   const std::scoped_lock lock(line.lock);
-  line.parts[static_cast<size_t>(part)] = std::move(text);
+  line.parts[static_cast<size_t>(part)] = withoutControls(text);
   const auto& [first, second] = line.parts;
   const std::string whole = first + (first.empty() || second.empty() ? "" : "  ") + second;
   // A line that wrapped could not be erased.
@@ -88,7 +105,7 @@ void writeAboveStatus(std::FILE* stream, std::string_view text) {
     std::fputs(kEraseLine, stderr);
     line.isShown = false;
   }
-  std::fwrite(text.data(), 1, text.size(), stream);
+  std::fputs(withoutControls(text).c_str(), stream);
   std::fflush(stream);
 }
 

@@ -1,4 +1,5 @@
-// Colour, and the one line at the foot of a terminal that shows how far a run is.
+// Colour, and the one line at the foot of a terminal that shows how far a run is. All text that passes
+// through here has its control characters replaced, so that no name in a graph can command the terminal.
 #pragma once
 
 #include <cstdio>
@@ -20,7 +21,7 @@ enum class Status { Progress, Star };
 inline constexpr double kQuietSeconds = 1, kRefreshSeconds = 0.1;
 
 /// Redraws the line with this part changed; an empty text removes it. Standard error must be interactive.
-void showStatus(Status part, std::string text);
+void showStatus(Status part, std::string_view text);
 
 /// Writes whole lines where the status line was. It comes back below them when it is next shown.
 void writeAboveStatus(std::FILE* stream, std::string_view text);

@@ -20,14 +20,17 @@ void Recording::note(Lane& lane, const Span& span) const {
 }
 
 double Recording::progress() const {
-  double shares = 0;
+  double done = 0, all = 0;
   for (size_t node = 0; node < model_.nodes.size(); ++node) {
     double fired = 0;
     for (const Lane& lane : lanes_) fired += lane.tallies[node].firings.load(std::memory_order_relaxed);
+    const Node& planned = model_.nodes[node];
+    const double iterations = static_cast<double>(planned.firings[model_.time]) / planned.repetitions[model_.time];
     // Firings that are recomputed for another thread count again.
-    shares += std::min(fired / static_cast<double>(volume(model_.nodes[node].firings)), 1.0);
+    done += iterations * std::min(fired / static_cast<double>(volume(planned.firings)), 1.0);
+    all += iterations;
   }
-  return shares / std::max<double>(model_.nodes.size(), 1);
+  return all > 0 ? done / all : 0;
 }
 
 }  // namespace mdsdf

@@ -51,7 +51,7 @@ class Recording {
     if (detail_ != Detail::Firings) note(lane, {node, phase, firings, start, clock_.seconds()});
   }
 
-  /// From 0 to 1: the mean over the nodes of the share of their firings that is done. Any thread may ask at any time.
+  /// From 0 to 1: the share that is done of all nodes' iterations together. Any thread may ask at any time.
   double progress() const;
   const std::vector<Lane>& lanes() const { return lanes_; }
 

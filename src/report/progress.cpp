@@ -45,7 +45,11 @@ PrintRoute::PrintRoute(std::FILE* stream) : stream_(stream), usual_(std::cout.rd
 PrintRoute::~PrintRoute() { std::cout.rdbuf(usual_); }
 
 std::streamsize PrintRoute::xsputn(const char* text, std::streamsize count) {
-  terminal::writeAboveStatus(stream_, {text, static_cast<size_t>(count)});
+  constexpr size_t kMostKept = 1 << 20;
+  const std::string_view lines(text, count);
+  terminal::writeAboveStatus(stream_, lines);
+  const std::scoped_lock lock(keeping_);
+  printed_ += lines.substr(0, kMostKept - printed_.size());
   return count;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <mutex>
 #include <streambuf>
 #include <thread>
 
@@ -26,12 +27,17 @@ class PrintRoute final : private std::streambuf {
   PrintRoute& operator=(const PrintRoute&) = delete;
   ~PrintRoute() override;
 
+  /// The first mebibyte.
+  const std::string& printed() const { return printed_; }
+
  private:
   std::streamsize xsputn(const char* text, std::streamsize count) override;
   int_type overflow(int_type character) override;
 
   std::FILE* stream_;
   std::streambuf* usual_;
+  std::mutex keeping_;
+  std::string printed_;
 };
 
 }  // namespace mdsdf

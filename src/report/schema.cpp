@@ -71,8 +71,13 @@ std::string inAnyCase(std::string_view word) {
 /// The list lets editors complete a word. The pattern admits other letter cases, params, and what `extra` matches.
 Json oneOfWords(const std::vector<std::string>& words, const std::string& extra = "") {
   std::string pattern = "\\$" + (extra.empty() ? "" : "|" + extra);
-  for (const std::string& word : words) pattern += "|^" + inAnyCase(word) + "$";
-  return {{"anyOf", Json::array({{{"enum", words}}, {{"type", "string"}, {"pattern", pattern}}})}};
+  Json choices = Json::array();
+  for (const std::string& word : words) {
+    pattern += "|^" + inAnyCase(word) + "$";
+    const Json number = Json::parse(word, nullptr, false);  // YAML reads `depth: 16` as a number.
+    choices.push_back(number.is_number() ? number : Json(word));
+  }
+  return {{"anyOf", Json::array({{{"enum", choices}}, {{"type", "string"}, {"pattern", pattern}}})}};
 }
 
 Json valueSchema(const SettingSpec& spec) {

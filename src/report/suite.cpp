@@ -24,20 +24,6 @@ int64_t countFailed(const CaseResults& results) {
   return std::count_if(results.begin(), results.end(), [](const CaseResult& result) { return !result.passed(); });
 }
 
-const char* statusOf(const CaseResult& result) {
-  return !result.passed() ? "failed" : countRecorded(result) > 0 ? "recorded" : "passed";
-}
-
-// Empty if the case passed.
-std::string reasonsOf(const CaseResult& result) {
-  std::string text;
-  for (const std::string& fault : result.faults) text.append(trimmed(fault)).push_back('\n');
-  for (const OutputResult& output : result.outputs)
-    if (output.comparison && !output.comparison->equal())
-      text += fmt::format("'{}' is {}", output.name.string(), comparisonText(*output.comparison));
-  return std::string(trimmed(text));
-}
-
 Json caseJson(const suite::Case& test) {
   Json params = Json::object();
   for (const auto& [name, value] : test.swept) params[name] = value;
@@ -83,6 +69,19 @@ std::vector<std::string> measuresOf(const CaseResult& result) {
 }
 
 }  // namespace
+
+const char* statusOf(const CaseResult& result) {
+  return !result.passed() ? "failed" : countRecorded(result) > 0 ? "recorded" : "passed";
+}
+
+std::string reasonsOf(const CaseResult& result) {
+  std::string text;
+  for (const std::string& fault : result.faults) text.append(trimmed(fault)).push_back('\n');
+  for (const OutputResult& output : result.outputs)
+    if (output.comparison && !output.comparison->equal())
+      text += fmt::format("'{}' is {}", output.name.string(), comparisonText(*output.comparison));
+  return std::string(trimmed(text));
+}
 
 std::string caseText(const CaseResult& result) {
   std::string text = fmt::format("{:<8} {} ({:.2f} s)\n", result.passed() ? statusOf(result) : "FAILED",

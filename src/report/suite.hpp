@@ -7,6 +7,11 @@ namespace mdsdf {
 
 using CaseResults = std::vector<suite::CaseResult>;
 
+/// "passed", "recorded" or "failed".
+const char* statusOf(const suite::CaseResult& result);
+/// Empty if the case passed.
+std::string reasonsOf(const suite::CaseResult& result);
+
 /// A line, and under it the reasons for a failure.
 std::string caseText(const suite::CaseResult& result);
 std::string summaryText(const CaseResults& results);

@@ -237,9 +237,9 @@ def test_a_long_inversion_shows_its_misfit_on_a_terminal(mdsdf):
         os.close(theirs)
         try:
             shown = b""
-            while b"%" not in shown:
+            while b")" not in shown:
                 shown += os.read(ours, 1000)
         finally:
             process.kill()
             os.close(ours)
-    assert re.search(rb"\r\x1b\[K(\x1b\[\?7l)?misfit [\d.e-]+ +\(frame \d+ of 1000000, \d+%\)", shown)
+    assert re.search(rb"misfit [\d.e-]+ +\(frame \d+ of 1000000\)", shown)

@@ -20,11 +20,14 @@ double roundStep(double least) {
 std::vector<Scale::Tick> linearTicks(double low, double high, double step) {
   const double largest = std::max(std::abs(low), std::abs(high));
   const int digits = std::clamp(static_cast<int>(std::log10(largest / step)) + 2, 6, 16);
+  // All ticks have the same power of ten, or none.
+  const int power = largest >= 1e6 || largest < 1e-3 ? static_cast<int>(std::floor(std::log10(largest))) : 0;
   std::vector<Scale::Tick> ticks;
   const double first = std::ceil(low / step - 1e-9);
   for (int i = 0; first + i <= high / step + 1e-9; ++i) {
     const double value = (first + i) * step + 0.0;  // The sum is never -0.
-    ticks.push_back({value, fmt::format("{:.{}g}", value, digits)});
+    ticks.push_back({value, fmt::format("{:.{}g}{}", value / std::pow(10, power), digits,
+                                        power == 0 || value == 0 ? "" : fmt::format("e{}", power))});
   }
   return ticks;
 }

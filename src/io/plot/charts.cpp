@@ -9,8 +9,6 @@
 namespace mdsdf::plot {
 namespace {
 
-constexpr double kAreaWidth = 680;
-
 // What a scale of this kind has to hold for `value`.
 double shown(double value, Scale::Kind kind) { return kind == Scale::Kind::Log && value <= 0 ? NAN : value; }
 
@@ -40,13 +38,13 @@ struct LegendEntry {
 };
 
 // In rows below the chart, from its top left.
-std::vector<LegendEntry> layOutLegend(const std::vector<Series>& series) {
+std::vector<LegendEntry> layOutLegend(const std::vector<Series>& series, double room) {
   std::vector<LegendEntry> entries;
   double x = 0, y = 8;
   for (size_t i = 0; i < series.size(); ++i) {
     if (series[i].name.empty()) continue;
     const double width = 44 + textWidth(series[i].name);
-    if (x > 0 && x + width > kAreaWidth) std::tie(x, y) = std::pair(0, y + 18);
+    if (x > 0 && x + width > room) std::tie(x, y) = std::pair(0, y + 18);
     entries.push_back({i, x, y});
     x += width;
   }
@@ -107,11 +105,11 @@ std::string svgOf(const LineChart& chart) {
       ys.include(shown(point.y, chart.yKind));
     }
   }
-  const Rect area{kLeftMargin, topMargin(chart.labels), kAreaWidth, chart.height};
+  const Rect area{kLeftMargin, topMargin(chart.labels), chart.width, chart.height};
   const Scale x = Scale(xs, area.x, area.right(), chart.xKind).padded();
   const Scale tight(chart.range.value_or(ys), area.bottom(), area.y, chart.yKind);
   const Scale y = chart.range ? tight : tight.padded();
-  const std::vector<LegendEntry> legend = layOutLegend(chart.series);
+  const std::vector<LegendEntry> legend = layOutLegend(chart.series, area.width);
   const double below = area.bottom() + kBottomMargin;
 
   Svg svg(area.right() + kRightMargin, below + (legend.empty() ? 0 : legend.back().y + 14));
@@ -130,12 +128,13 @@ std::string svgOf(const LineChart& chart) {
 }
 
 std::string svgOf(const HeatMap& map) {
-  constexpr double kMostHeight = 440, kMostWidth = 600, kMostAspect = 4;
+  constexpr double kMostHeight = 440, kBarRoom = 80, kMostAspect = 4;
   Interval values;
   for (int64_t i = 0; i < map.cells.size(); ++i) values.include(shown(map.cells.data<double>()[i], map.colourKind));
   values = map.range.value_or(values);
   const bool keepsAspect = map.aspect <= kMostAspect && map.aspect >= 1 / kMostAspect;
-  const double aspect = keepsAspect ? map.aspect : 5.0 / 3, width = std::min(kMostWidth, kMostHeight * aspect);
+  const double aspect = keepsAspect ? map.aspect : 5.0 / 3,
+               width = std::min(map.width - kBarRoom, kMostHeight * aspect);
   const Rect area{kLeftMargin, topMargin(map.labels), width, width / aspect};
   const Rect bar{area.right() + 16, area.y, 16, area.height};
   const io::Colormap colours = io::colormapNamed(map.colormap);

@@ -8,9 +8,13 @@
 
 namespace mdsdf::plot {
 
+inline constexpr double kUsualWidth = 680;
+
 struct Series {
   struct Point {
     double x, y;  ///< A `y` that is not finite leaves a gap.
+
+    bool operator==(const Point&) const = default;
   };
 
   std::string name;
@@ -23,7 +27,7 @@ struct LineChart {
   std::vector<Series> series;
   std::optional<Interval> range;  ///< Of y; by default that of the points.
   Scale::Kind xKind = Scale::Kind::Linear, yKind = Scale::Kind::Linear;
-  double height = 300;  ///< Of the area within the axes.
+  double width = kUsualWidth, height = 300;  ///< Of the area within the axes.
 };
 std::string svgOf(const LineChart& chart);
 
@@ -35,6 +39,7 @@ struct HeatMap {
   std::optional<Interval> range;  ///< Of the colours; by default that of the cells.
   Scale::Kind xKind = Scale::Kind::Whole, yKind = Scale::Kind::Whole, colourKind = Scale::Kind::Linear;
   std::string colormap = "viridis";
+  double width = kUsualWidth;  ///< The most for the cells and the colour bar.
 };
 std::string svgOf(const HeatMap& map);
 

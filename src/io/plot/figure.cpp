@@ -25,7 +25,7 @@ Figure::Figure(const std::vector<Shape>& extents, bool isComplex, FigureStyle st
   shown_ = {{}, extent};
   for (const Axis axis : {Plane, Frame}) {
     if (axis == across_ || axis == down_ || extent[axis] == 1) continue;
-    const int64_t at = axis == Frame ? extent[axis] - 1 : 0;
+    const int64_t at = axis == Frame ? style_.frame.value_or(extent[axis] - 1) : 0;
     shown_ = shown_.along(axis, at, at + 1);
     addNote(fmt::format("{} {} of 0..{}", kAxisNames[axis], at, extent[axis] - 1));
   }
@@ -85,6 +85,7 @@ Series Figure::line(const Digest& digest, int64_t index) const {
 LineChart Figure::lines() const {
   LineChart chart{style_.labels, {}, style_.range, kindOf(style_.x)};
   if (style_.isLog) chart.yKind = Scale::Kind::Log;
+  chart.width = style_.width;
   chart.height = style_.height;
   for (size_t signal = 0; signal < digests_.size(); ++signal) {
     for (int64_t index = 0; index < digests_[signal].cells()[down_]; ++index) {
@@ -112,7 +113,8 @@ HeatMap Figure::heatMap() const {
               .xKind = kindOf(style_.x),
               .yKind = kindOf(style_.y),
               .colourKind = style_.isLog ? Scale::Kind::Log : Scale::Kind::Linear,
-              .colormap = style_.colormap};
+              .colormap = style_.colormap,
+              .width = style_.width};
   forEachIndex({{}, map.cells.shape()}, [&](const Index& at) {
     *map.cells.view().at<double>(at) = digest[with(with({}, down_, at[Row]), across_, at[Col])].mean();
   });

@@ -17,7 +17,9 @@ struct FigureStyle {
   bool isLog = false;
   std::string colormap = "viridis";
   int64_t mostCells = 600;  ///< On each side of a heat map. A line has twice as many.
-  double height = 300;      ///< Of lines.
+  double width = kUsualWidth;
+  double height = 300;           ///< Of lines.
+  std::optional<int64_t> frame;  ///< To show, where frames are not an axis of the figure; by default the last.
 };
 
 class Figure {
@@ -25,7 +27,7 @@ class Figure {
   /// One extent for each signal. Throws an Error if the style cannot show them.
   Figure(const std::vector<Shape>& extents, bool isComplex, FigureStyle style);
 
-  /// Two axes at most: of any others, it shows the first plane of the last frame.
+  /// Two axes at most: of any others, it shows the first plane of one frame.
   const Box& shown() const { return shown_; }
   /// As `Digest::add`.
   void add(size_t signal, const Index& at, const View& tokens) { digests_[signal].add(at, tokens); }

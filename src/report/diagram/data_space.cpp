@@ -32,6 +32,7 @@ class SpaceDrawer {
       const double room = axis == down_ ? kPanelHeight : kPanelWidth;
       scale_[axis] = std::min(kLargestToken, room / static_cast<double>(span_[axis]));
     }
+    if (const double square = std::min(scale_[down_], scale_[across_]); square >= kLeastSquare) scale_.fill(square);
   }
 
   std::string draw() {
@@ -54,7 +55,7 @@ class SpaceDrawer {
   }
 
  private:
-  static constexpr double kLeastPitch = 4;
+  static constexpr double kLeastPitch = 4, kLeastSquare = 10;
 
   std::string name(int star) const { return excerpt(graph_.stars[star].name); }
   int64_t margins(Axis axis) const { return reader_.before[axis] + reader_.after[axis]; }
@@ -104,7 +105,7 @@ class SpaceDrawer {
     const bool showsAll = !isTooFine(rate, down_) && !isTooFine(rate, across_);
     forEachBlock(rate, {}, [&](const Index& firing, const Rect& rect) {
       svg.outline(rect, colour, std::min(rect.width, rect.height) > 12 ? R"(stroke-width="1.5")" : "");
-      const std::string text = showsAll ? fmt::format("{},{}", firing[down_], firing[across_]) : "many blocks";
+      const std::string text = showsAll ? fmt::format("{},{}", firing[down_], firing[across_]) : "too fine to draw";
       if (rect.width > plot::textWidth(text) + 4 && rect.height > 14)
         svg.text(rect.x + rect.width / 2, rect.y + rect.height / 2, text, Svg::Anchor::Middle, plot::kInk,
                  R"(font-size="11")");

@@ -11,6 +11,8 @@ namespace mdsdf {
 namespace {
 
 constexpr std::string_view kRed = "#d01c1c", kLine = "#52606d";
+// Or an arc that turns back would hug the star, and hide its arrowhead there.
+constexpr std::string_view kRoomForFeedback = "shape=plaintext, margin=0.2, ";
 
 // Graphviz replaces \N and its kin in every label.
 std::string labelText(std::string_view text) {
@@ -39,8 +41,7 @@ std::string wrapped(std::string_view text) {
 }
 
 // The most stars in a row, leaving feedback aside.
-int depthOf(const Graph& graph) {
-  const Topology topology(graph);
+int depthOf(const Graph& graph, const Topology& topology) {
   std::vector<int> depths(topology.components.size());
   for (size_t component = 0; component < depths.size(); ++component) {
     int before = 0;
@@ -55,12 +56,15 @@ int depthOf(const Graph& graph) {
 class DotWriter {
  public:
   explicit DotWriter(const Diagram& diagram)
-      : diagram_(diagram), graph_(*diagram.graph), downwards_(depthOf(graph_) > kMostAcross) {}
+      : diagram_(diagram),
+        graph_(*diagram.graph),
+        topology_(graph_),
+        downwards_(depthOf(graph_, topology_) > kMostAcross) {}
 
   std::string write(bool titled) && {
     text_ = fmt::format(
         "digraph mdsdf {{\n"
-        "graph [rankdir={0}, fontname=Helvetica, fontsize=14, labelloc=t, nodesep=0.3, ranksep=0.3, pad=0.15{1}];\n"
+        "graph [rankdir={0}, fontname=Helvetica, fontsize=14, labelloc=t, nodesep=0.3, ranksep=0.35, pad=0.15{1}];\n"
         "node [shape=plain, fontname=Helvetica, fontsize=13, fontcolor=\"{2}\"];\n"
         "edge [color=\"{3}\", fontname=Helvetica, fontsize=10, arrowsize=0.7];\n",
         downwards_ ? "TB" : "LR", graph_.arcs.size() > kManyArcs ? ", nslimit=2, nslimit1=2, mclimit=0.2" : "",
@@ -105,8 +109,10 @@ class DotWriter {
       std::string words = smallText((ports.size() > 1 ? excerpt(port.name) + " " : "") + rateText(port));
       if (const Shape window = port.before + port.rate + port.after; window != port.rate && port.rate[Row] != kAll)
         words += "<br/>" + smallText("sees " + toText(window));
-      const std::string cell = fmt::format(R"(<td port="{}{}">{}</td>)", side, index++, words);
-      cells += downwards_ ? cell : "<tr>" + cell + "</tr>";
+      const char* align = downwards_ ? "center" : side == 'i' ? "left" : "right";
+      const std::string cell =
+          fmt::format(R"(<td port="{0}{1}" align="{2}" balign="{2}">{3}</td>)", side, index++, align, words);
+      cells += downwards_ ? (cells.empty() ? "" : "<td></td>") + cell : "<tr>" + cell + "</tr>";
     }
     return fmt::format(R"(<td cellpadding="0"><table border="0" cellspacing="0" cellpadding="3">{}</table></td>)",
                        downwards_ ? "<tr>" + cells + "</tr>" : cells);
@@ -115,8 +121,8 @@ class DotWriter {
   std::string starLine(int index) const {
     const Graph::Instance& instance = graph_.stars[index];
     const Star& star = *instance.star;
-    std::string middle = fmt::format(
-        "<b>{}</b><br/>{}", labelText(excerpt(instance.name.substr(galaxyOf(index).size()))), smallText(instance.type));
+    std::string middle = fmt::format("<b>{}</b>{}{}", labelText(excerpt(instance.name.substr(galaxyOf(index).size()))),
+                                     downwards_ ? "  " : "<br/>", smallText(instance.type));
     if (!diagram_.repetitions.empty())
       middle += fmt::format("<br/><font point-size=\"11\" color=\"{}\">\u00D7 {}</font>", plot::seriesColour(0),
                             toText(diagram_.repetitions[index]));
@@ -126,10 +132,10 @@ class DotWriter {
       rows += downwards_ && !cell.empty() ? "<tr>" + cell + "</tr>" : cell;
     const bool isRed = diagram_.redStars.contains(index), isEnd = star.inputs.empty() || star.outputs.empty();
     return fmt::format(
-        R"(s{} [label=<<table style="rounded" border="{}" color="{}" bgcolor="{}" cellborder="0" cellspacing="0" )"
+        R"(s{} [{}label=<<table style="rounded" border="{}" color="{}" bgcolor="{}" cellborder="0" cellspacing="0" )"
         R"(cellpadding="4">{}</table>>];)"
         "\n",
-        index, isRed ? 2 : 1, isRed ? kRed : kLine,
+        index, topology_.onLoop[index] ? kRoomForFeedback : "", isRed ? 2 : 1, isRed ? kRed : kLine,
         isRed   ? "#fdeeee"
         : isEnd ? "#fdf6e3"
                 : "#eef5fb",
@@ -141,9 +147,10 @@ class DotWriter {
     const bool isRed = diagram_.redArcs.contains(index);
     const Diagram::Arc known = diagram_.arcs.empty() ? Diagram::Arc{} : diagram_.arcs[index];
     std::string style = isRed ? fmt::format("color=\"{}\" penwidth=2 ", kRed) : known.isFused ? "style=dashed " : "";
-    const std::string label =
-        known.tokens.empty() ? ""
-                             : fmt::format("label=< {} <br/> {} >", labelText(known.tokens), labelText(known.size));
+    const std::string label = known.tokens.empty()
+                                  ? ""
+                                  : fmt::format("label=<  {}{}{}  >", labelText(known.tokens),
+                                                downwards_ ? ", " : "  <br/>  ", labelText(known.size));
     std::string from = fmt::format("s{}:o{}:{}", arc.from.star, arc.from.port, downwards_ ? 's' : 'e');
     const std::string to = fmt::format("s{}:i{}:{}", arc.to.star, arc.to.port, downwards_ ? 'n' : 'w');
     if (arc.delay == Index{}) {
@@ -154,7 +161,7 @@ class DotWriter {
     while (!galaxyOf(arc.to.star).starts_with(shared))
       shared = shared.substr(0, shared.rfind('/', shared.size() - 2) + 1);
     top.find(shared).lines += fmt::format(
-        "d{} [shape=diamond, style=filled, fillcolor=white, color=\"{}\", fontsize=10, margin=0.02, width=0, "
+        "d{} [shape=diamond, style=filled, fillcolor=white, color=\"{}\", fontsize=10, margin=0.05, width=0, "
         "height=0.4, label=\"{}\"];\n",
         index, isRed ? kRed : kLine, toText(arc.delay, 0));
     edges_ += fmt::format("{0} -> d{1} [{2}arrowhead=none {3}];\nd{1} -> {4} [{2}];\n", from, index, style, label, to);
@@ -164,7 +171,7 @@ class DotWriter {
     text_ += galaxy.lines;
     for (const Galaxy& inner : galaxy.inner) {
       text_ += fmt::format(
-          "subgraph cluster{} {{\ngraph [label=<{}>, labeljust=l, fontsize=12, style=\"rounded,filled\", "
+          "subgraph cluster{} {{\ngraph [label=<{}>, labeljust=l, fontsize=12, margin=12, style=\"rounded,filled\", "
           "color=\"#9aa5b1\", fillcolor=\"#9aa5b118\"];\n",
           clusters_++, labelText(excerpt(inner.name)));
       writeGalaxy(inner);
@@ -183,6 +190,7 @@ class DotWriter {
 
   const Diagram& diagram_;
   const Graph& graph_;
+  Topology topology_;
   bool downwards_;
   std::string text_, edges_;
   int clusters_ = 0;

@@ -35,10 +35,13 @@ th { position: sticky; top: 0; background: white; color: #616e7c; white-space: n
 .bar { width: 260px } .bar div { height: 12px; min-width: 1px; background: #0072b2; border-radius: 2px }
 .drawing svg, img { max-width: 100%; height: auto; vertical-align: top }
 .grid { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(440px, 100%), 1fr)); gap: 20px }
+.grid + .grid { margin-top: 20px } .grid.small { grid-template-columns: repeat(auto-fill, minmax(300px, 1fr)) }
 figure { margin: 0; min-width: 0 } figcaption { margin-bottom: 6px; overflow-wrap: anywhere }
 figcaption .note { display: block; margin: 0 }
 figure img { max-height: 70vh; object-fit: contain; object-position: left top }
-audio { width: 100%; max-width: 784px } .failed { color: #c21616 }
+.ringed { position: relative; width: fit-content } .ringed img { max-height: none }
+.ringed i { position: absolute; padding: 9px; margin: -11px; border: 2px solid #f33; border-radius: 50% }
+audio { width: 100%; max-width: 784px } .failed { color: #c21616 } pre + .grid { margin-top: 12px }
 .diagram svg { display: block; margin: auto }
 #fit:checked ~ .diagram svg { max-width: 100%; height: auto }
 </style>
@@ -75,15 +78,25 @@ Html subheading(std::string_view words) { return element("h3", text(words)); }
 
 Html listing(std::string_view lines) {
   constexpr size_t kMostBytes = 200'000;
-  if (lines.size() <= kMostBytes) return element("pre", text(lines));
-  return element("pre", text(lines.substr(0, kMostBytes))) + note("The rest is too long for this page.");
+  const Html start = element("pre", text(lines.substr(0, kMostBytes)));
+  return lines.size() <= kMostBytes ? start : start + note("The rest is too long for this page.");
 }
 
 Html image(const std::string& url, std::string_view description, std::string_view style) {
   return {fmt::format(R"(<img src="{}" alt="{}" style="{}">)", url, plot::escaped(description), style)};
 }
 
+Html grid(const Html& figures, bool small) {
+  return element(small ? "div class=\"grid small\"" : "div class=grid", figures);
+}
+
 Html drawing(std::string svg) { return element("div class=drawing", {std::move(svg)}); }
+
+std::vector<size_t> evenlySpaced(size_t count, size_t most) {
+  std::vector<size_t> chosen(std::min(count, most));
+  for (size_t i = 1; i < chosen.size(); ++i) chosen[i] = i * (count - 1) / (chosen.size() - 1);
+  return chosen;
+}
 
 Html facts(const std::vector<Fact>& facts) {
   Html tiles;

@@ -30,8 +30,15 @@ Html subheading(std::string_view words);
 /// Lines in a fixed-width font. Past a few hundred kilobytes, they are cut.
 Html listing(std::string_view lines);
 Html image(const std::string& url, std::string_view description, std::string_view style = {});
+/// Side by side: two across, or three if `small`.
+Html grid(const Html& figures, bool small = false);
+/// The width of the area of a chart that fits a column of a `grid` without shrinking.
+inline constexpr double kGridChartWidth = 420;
 /// A drawing that shrinks to fit its place.
 Html drawing(std::string svg);
+
+/// Up to `most` of the indices below `count`, from the first to the last.
+std::vector<size_t> evenlySpaced(size_t count, size_t most);
 
 struct Fact {
   std::string name, value;

@@ -60,7 +60,7 @@ Html dataSpacesPart(const Model& model) {
   return note(
              "The first tokens of one arc of each kind. Each block is one firing, with its index. The tints follow "
              "the writer's blocks, and a dashed line is what the shaded firing sees.") +
-         element("div class=grid", figures);
+         grid(figures);
 }
 
 Html timePart(const Profile& profile) {
@@ -73,7 +73,7 @@ Html timePart(const Profile& profile) {
 }  // namespace
 
 std::string runPage(const Model& model, const Schedule& schedule, const RunResult& result, const RunSeconds& seconds,
-                    const Profile& profile, const std::vector<io::StagedFile>& outputs) {
+                    const Profile& profile, const RunOutputs& outputs) {
   const Graph& graph = *model.graph;
   Page page(
       "mdsdf run", graph,
@@ -84,20 +84,22 @@ std::string runPage(const Model& model, const Schedule& schedule, const RunResul
              {"planning", timeText(seconds.plan)},
              {"files", timeText(seconds.io)},
              {"computing", timeText(seconds.compute)}}));
-  const Html diagram = diagramFigure(diagramOf(schedule),
-                                     "Ports show their rates, and \u00D7 a star's repetitions. An arc shows the buffer "
-                                     "that its writer fills; a dashed "
-                                     "one is fused and has none. A diamond is a delay, and a box is a galaxy.");
+  const Html diagram = diagramFigure(
+      diagramOf(schedule),
+      "Ports show their rates, and \u00D7 a star's repetitions. An arc shows the buffer "
+      "that its writer fills; a dashed one is fused and has none. A diamond is a delay, and a box is a galaxy.");
   const std::vector<std::pair<std::string_view, Html>> later{
       {"Schedule", note("Each loop shows the firings of its first step.") + listing(loopsText(schedule))},
       {"Buffers", buffersPart(model, schedule)},
       {"Data spaces", dataSpacesPart(model)},
       {"Time per star", timePart(profile)}};
-  int64_t room = kPageBytes - std::ssize(diagram.markup);
+  const Html printed = outputs.printed.empty() ? Html{} : subheading("Printed") + listing(outputs.printed);
+  int64_t room = kPageBytes - std::ssize(diagram.markup) - std::ssize(printed.markup);
   for (const auto& [heading, part] : later) room -= std::ssize(part.markup);
 
   page.addSection("Diagram", diagram);
-  page.addSection("Outputs", previews(outputs, std::clamp(room, kLeastPreviewBytes, kMostPreviewBytes)));
+  page.addSection("Outputs",
+                  previews(outputs.files, std::clamp(room, kLeastPreviewBytes, kMostPreviewBytes)) + printed);
   for (const auto& [heading, part] : later) page.addSection(heading, part);
   return page.finish();
 }

@@ -6,8 +6,13 @@
 
 namespace mdsdf::pages {
 
+struct RunOutputs {
+  std::vector<io::StagedFile> files;
+  std::string_view printed;
+};
+
 /// `model` is what `schedule` was made from, before any fusion.
 std::string runPage(const Model& model, const Schedule& schedule, const RunResult& result, const RunSeconds& seconds,
-                    const Profile& profile, const std::vector<io::StagedFile>& outputs);
+                    const Profile& profile, const RunOutputs& outputs);
 
 }  // namespace mdsdf::pages

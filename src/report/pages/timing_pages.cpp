@@ -68,33 +68,60 @@ Html tradeoffChart(const analysis::Sizings& front) {
                                              .xKind = plot::Scale::Kind::Whole}));
 }
 
-// The shortest period within each amount of memory.
-plot::Series staircase(std::string name, std::vector<const Mapping*> designs) {
-  std::ranges::sort(designs, {},
-                    [](const Mapping* design) { return std::pair(design->score.bytes, design->score.period); });
+using Designs = std::vector<const Mapping*>;
+
+// The shortest period within each cost.
+plot::Series staircase(std::string name, Designs designs, const std::function<double(const Mapping&)>& cost) {
+  std::ranges::sort(designs, {}, [&](const Mapping* design) { return std::pair(cost(*design), design->score.period); });
   plot::Series series{std::move(name), {}, true};
   for (const Mapping* design : designs) {
     const double period = design->score.period.value();
-    if (series.points.empty() || period < series.points.back().y)
-      series.points.push_back({static_cast<double>(design->score.bytes) / 1024, period});
+    if (series.points.empty() || period < series.points.back().y) series.points.push_back({cost(*design), period});
   }
   return series;
 }
 
+// One of two equal lines would hide the other.
+void addOrMerge(plot::LineChart& chart, plot::Series series) {
+  const auto same = std::ranges::find(chart.series, series.points, &plot::Series::points);
+  if (same == chart.series.end())
+    chart.series.push_back(std::move(series));
+  else
+    same->name += " and " + series.name;
+}
+
 Html frontsPart(const std::vector<analysis::ApproachFront>& fronts) {
-  plot::LineChart byCores{{"By number of cores", "", "memory, in KiB", std::string(kPeriodLabel)}};
-  plot::LineChart byApproach = byCores;
-  byApproach.labels.title = "By approach, on any number of cores";
-  std::map<int, std::vector<const Mapping*>> designsOfCores;
-  for (const Mapping& design : fronts.back().designs) designsOfCores[design.score.cores].push_back(&design);
-  for (const auto& [cores, designs] : designsOfCores)
-    byCores.series.push_back(staircase(counted(cores, "core"), designs));
+  constexpr size_t kMostCoreCounts = 8;  // Then the colours would repeat.
+  const bool isLarge = fronts.back().designs.front().score.bytes >= 10 << 20;
+  const auto memory = [&](const Mapping& design) { return std::ldexp(design.score.bytes, isLarge ? -20 : -10); };
+  const auto cores = [](const Mapping& design) { return design.score.cores; };
+  const auto chart = [](std::string title, std::string x) {
+    return plot::LineChart{.labels = {std::move(title), "", std::move(x), std::string(kPeriodLabel)},
+                           .width = kGridChartWidth};
+  };
+  const std::string memoryLabel = isLarge ? "memory, in MiB" : "memory, in KiB";
+  plot::LineChart byCores = chart("Period against cores", "cores"),
+                  byMemory = chart("Period against memory", memoryLabel),
+                  byBoth = chart("The same for each number of cores", memoryLabel);
+  byCores.xKind = plot::Scale::Kind::Whole;
   for (const analysis::ApproachFront& front : fronts) {
-    std::vector<const Mapping*> designs;
+    Designs designs;
     for (const Mapping& design : front.designs) designs.push_back(&design);
-    byApproach.series.push_back(staircase(std::string(approachName(front.approach)), designs));
+    const std::string name(approachName(front.approach));
+    addOrMerge(byCores, staircase(name, designs, cores));
+    addOrMerge(byMemory, staircase(name, designs, memory));
   }
-  return drawing(plot::svgOf(byCores)) + (fronts.size() > 1 ? drawing(plot::svgOf(byApproach)) : Html{});
+
+  std::map<int, Designs> designsOfCores;
+  for (const Mapping& design : fronts.back().designs) designsOfCores[design.score.cores].push_back(&design);
+  for (const size_t place : evenlySpaced(designsOfCores.size(), kMostCoreCounts)) {
+    const auto& [count, designs] = *std::next(designsOfCores.begin(), place);
+    byBoth.series.push_back(staircase(counted(count, "core"), designs, memory));
+  }
+  const bool addsNothing = designsOfCores.size() == 1 || designsOfCores.size() == fronts.back().designs.size();
+  return note("Each line is the shortest period that so many cores, or so much memory, allow.") +
+         grid(drawing(plot::svgOf(byCores)) + drawing(plot::svgOf(byMemory)) +
+              (addsNothing ? Html{} : drawing(plot::svgOf(byBoth))));
 }
 
 }  // namespace
