@@ -13,8 +13,11 @@ class NpyWriter final : public Writer {
       : file_(staged), packed_(file_, std::ssize(header), std::ssize(header) + bytes, stride) {
     file_.append(header);
   }
-  void write(const Index& at, const View& from, Scratch& scratch) override { packed_.write(at, from, scratch); }
-  void finish() override { file_.close(); }
+  void write(const Index& at, const View& from, Scratch&) override { packed_.write(at, from); }
+  void finish() override {
+    packed_.flush();
+    file_.close();
+  }
 
  private:
   File file_;

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "io/token_file.hpp"
+#include "io/write_behind.hpp"
 
 namespace mdsdf::io {
 
@@ -18,12 +19,16 @@ class PackedFile {
   PackedFile& operator=(const PackedFile&) = delete;
   ~PackedFile();
 
-  void read(const Index& at, const View& to, Scratch& scratch) { transfer(false, at, to, scratch); }
-  void write(const Index& at, const View& from, Scratch& scratch) { transfer(true, at, from, scratch); }
+  void read(const Index& at, const View& to, Scratch& scratch);
+  void write(const Index& at, const View& from);
+  /// Ends the writing.
+  void flush() { writes_.flush(); }
 
  private:
-  void transfer(bool writing, const Index& at, const View& view, Scratch& scratch);
-  void transferRun(bool writing, int64_t offset, const View& view, Scratch& scratch) const;
+  /// The largest part of `view` that lies in one piece in the file.
+  Shape runOf(const View& view) const;
+  bool isScattered(const View& view) const;
+  void readRun(int64_t offset, const View& to, Scratch& scratch) const;
   /// Null if the file cannot be mapped.
   std::byte* mapping(bool writing, int64_t offset);
 
@@ -31,7 +36,9 @@ class PackedFile {
   int64_t start_, end_;
   Index stride_;
   std::array<Axis, 4> fastestFirst_ = kAxes;
-  std::once_flag mapOnce_;
+  WriteBehind writes_{file_};
+  std::once_flag reserveOnce_, mapOnce_;
+  bool reserved_ = false;
   std::byte* mapping_ = nullptr;
   std::atomic<int64_t> releasedAt_ = 0;
 };
