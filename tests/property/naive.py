@@ -1,6 +1,7 @@
 """The language's meaning, firing by firing and token by token, with no schedule and no buffers."""
 import itertools
 import math
+import operator
 import sys
 from fractions import Fraction
 
@@ -60,6 +61,8 @@ class Star:
             self.produced = self.consumed[[1, 0, 2, 3]]
         if self.type == "Flip":
             self.produced = self.consumed
+        self.reach = np.stack([self.before, self.consumed, self.after], 1).tolist()
+        self.borders = [self.border if margin else "zero" for margin in self.before + self.after]
 
     def fire(self, index, blocks):
         settings, x = self.settings, blocks[0] if blocks else None
@@ -67,7 +70,7 @@ class Star:
             grid = np.indices(self.produced) + (index * self.produced).reshape(4, 1, 1, 1, 1)
             return eval(settings["expr"], dict(zip(AXES, grid))).astype(float)
         if self.type == "ReadArray":
-            return settings["tokens"][tuple(index)].reshape(1, 1, 1, 1)
+            return settings["tokens"][index].reshape(1, 1, 1, 1)
         if self.type == "Upsample":
             return np.pad(x, [(0, extent - 1) for extent in self.produced])
         if self.type == "Reshape":
@@ -88,7 +91,7 @@ class Star:
 
 
 class Evaluator:
-    """For a connected graph whose arcs are all maps. `files` gives each ReadArray's tokens."""
+    """For a connected graph whose arcs are maps, with delays on four axes. `files` gives each ReadArray's tokens."""
 
     def __init__(self, graph, files):
         self.time, self.arcs = AXES.index(graph["time"]), graph["arcs"]
@@ -127,41 +130,43 @@ class Evaluator:
         for name, star in self.stars.items():
             counts = self.repetitions[name].copy()
             counts[self.time] = firings.get(name, iterations * counts[self.time])
-            extents[name] = counts * star.produced
+            extents[name] = (counts * star.produced).tolist()
         return extents
 
     def written(self, arc, position, borders):
-        """The writer's position behind a reader's, or else the value that stands there."""
+        """The writer's position behind a reader's, as a tuple, or else the value that stands there."""
         extent = self.extents[arc["from"]]
-        position = list(map(fold, position, extent, borders))
+        position = tuple(map(fold, position, extent, borders))
         if None in position:
             return 0.0
-        source = np.subtract(position, padded(arc.get("delay", []), 0))
-        if np.any(source < 0) or np.any(source >= extent):
+        source = tuple(map(operator.sub, position, arc.get("delay", (0, 0, 0, 0))))
+        if min(source) < 0 or any(map(operator.ge, source, extent)):
             initial = as_block(arc.get("initial", 0))
-            return initial[tuple(np.mod(position, initial.shape))]
+            return initial[tuple(map(operator.mod, position, initial.shape))]
         return source
 
     def window(self, name, index, arc):
         star = self.stars[name]
-        first, shape = index * star.consumed - star.before, star.before + star.consumed + star.after
-        borders = [star.border if margin else "zero" for margin in star.before + star.after]
-        return shape, [self.written(arc, first + at, borders) for at in positions(shape)]
+        spans = [range(i * rate - back, (i + 1) * rate + ahead) for i, (back, rate, ahead) in zip(index, star.reach)]
+        return list(map(len, spans)), [self.written(arc, at, star.borders) for at in itertools.product(*spans)]
+
+    def firing(self, name, position):
+        """The firing that writes a token, and the token's place in its block."""
+        return tuple(zip(*map(divmod, position, self.stars[name].produced.tolist())))
 
     def token(self, name, position):
-        index, within = np.divmod(position, self.stars[name].produced)
-        key = (name, *index)
-        if key not in self.blocks:
-            if key in self.open:
+        index, within = self.firing(name, position)
+        if (name, index) not in self.blocks:
+            if (name, index) in self.open:
                 raise Deadlock
-            self.open.add(key)
+            self.open.add((name, index))
             blocks = []
             for arc in self.inputs[name]:
                 shape, found = self.window(name, index, arc)
-                tokens = [self.token(arc["from"], at) if np.ndim(at) else at for at in found]
-                blocks.append(np.reshape(tokens, shape))
-            self.blocks[key] = self.stars[name].fire(index, blocks)
-        return self.blocks[key][tuple(within)]
+                tokens = [self.token(arc["from"], at) if isinstance(at, tuple) else at for at in found]
+                blocks.append(np.array(tokens).reshape(shape))
+            self.blocks[name, index] = self.stars[name].fire(index, blocks)
+        return self.blocks[name, index][within]
 
     def output(self, name):
         return np.reshape([self.token(name, at) for at in positions(self.extents[name])], self.extents[name])

@@ -53,14 +53,14 @@ def deadlocks(graph, files):
         open_firings.add((name, *index))
         for arc in naive.inputs[name]:
             for at in reversed(naive.window(name, index, arc)[1]):
-                if np.ndim(at):
-                    visit(arc["from"], at // naive.stars[arc["from"]].produced)
+                if isinstance(at, tuple):
+                    visit(arc["from"], naive.firing(arc["from"], at)[0])
         done.add((name, *index))
 
     try:
         for name, counts in naive.repetitions.items():
             for index in positions(counts):
-                visit(name, np.array(index))
+                visit(name, index)
     except Deadlock:
         return True
     return False
@@ -141,4 +141,4 @@ def test_listed_firings_find_their_tokens_in_the_listed_buffers(mdsdf, seed):
                         ring[tuple(at % box)] = tuple(at)
                 if arc["to"] == name:
                     for at in naive.window(name, index, arc)[1]:
-                        assert not np.ndim(at) or ring.get(tuple(at % box)) == tuple(at), (strategy, name, index)
+                        assert not isinstance(at, tuple) or ring.get(tuple(at % box)) == at, (strategy, name, index)
