@@ -86,6 +86,13 @@ def test_a_run(mdsdf, report):
     assert rows["slope/dy"][:2] == ["FIR", str(180 * 250)]
 
 
+def test_a_wide_diagram_starts_as_an_overview(mdsdf, report):
+    page = report("run", mdsdf.project / "graphs/fwi/invert.yaml")
+    assert page.each(".diagram", "e.scrollWidth > e.clientWidth") == [False]
+    page.each("label", "e.click()")
+    assert page.each(".diagram", "e.scrollWidth > e.clientWidth") == [True]
+
+
 def test_the_data_space_of_chen_and_lees_figure(mdsdf, report):
     page = report("run", mdsdf.write("""
         iterations: 1
@@ -213,5 +220,6 @@ def test_500_stars_with_100_outputs(mdsdf, report):
         arcs.append(" -> ".join(f"{name}{step}" for step in range(5)))
     page = report("run", mdsdf.write({"stars": stars, "arcs": arcs}))
     assert set(stars) <= set(page.each(".diagram text"))
+    page.each("label", "e.click()")
     assert min(page.each(".diagram text", "e.getBoundingClientRect().height")) >= 9
     assert len(page.each("figure")) == 60 and "jj.npy" in page.each("td")

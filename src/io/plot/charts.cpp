@@ -27,9 +27,9 @@ void drawSeries(Svg& svg, const Series& series, const Scale& x, const Scale& y, 
       svg.dot(across, down, 3, colour, fmt::format("{:.10g}, {:.10g}", point.x, point.y));
   }
   if (steps.empty()) return;
-  svg.path(steps, colour,
-           fmt::format(R"(stroke-width="{}" stroke-linejoin="round" stroke-linecap="round")",
-                       series.points.size() <= kFewPoints ? 1.6 : 1));
+  // Dense lines would hide each other.
+  const std::string pen = series.points.size() <= kFewPoints ? R"(stroke-width="1.6")" : R"(stroke-opacity=".7")";
+  svg.path(steps, colour, pen + R"( stroke-linejoin="round" stroke-linecap="round")");
 }
 
 struct LegendEntry {

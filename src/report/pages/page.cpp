@@ -41,9 +41,9 @@ figcaption .note { display: block; margin: 0 }
 figure img { max-height: 70vh; object-fit: contain; object-position: left top }
 .ringed { position: relative; width: fit-content } .ringed img { max-height: none }
 .ringed i { position: absolute; padding: 9px; margin: -11px; border: 2px solid #f33; border-radius: 50% }
-audio { width: 100%; max-width: 784px } .failed { color: #c21616 } pre + .grid { margin-top: 12px }
+audio { width: 100%; max-width: 524px } .failed { color: #c21616 } pre + .grid { margin-top: 12px }
 .diagram svg { display: block; margin: auto }
-#fit:checked ~ .diagram svg { max-width: 100%; height: auto }
+#full:not(:checked) ~ .diagram svg { max-width: 100%; height: auto }
 </style>
 )";
 
@@ -126,15 +126,14 @@ Html table(std::string_view alignment, const Rows& rows, std::span<const double>
 
 Html diagramFigure(const Diagram& diagram, std::string_view key) {
   constexpr size_t kMostParts = 3000, kMostBytes = 3'000'000;
-  constexpr double kMostSeconds = 20, kWidestFitted = 1500;
+  constexpr double kMostSeconds = 20;
   const Html tooLarge = paragraph("The diagram is too large for this page; `mdsdf draw` writes it.");
   if (diagram.graph->stars.size() + diagram.graph->arcs.size() > kMostParts) return tooLarge;
   try {
     const std::string svg = withoutPrologueAndTitles(layOut(dotText(diagram, false), "svg", kMostSeconds));
     if (svg.size() > kMostBytes) return tooLarge;
-    const bool fits = std::atof(svg.c_str() + svg.find('"') + 1) <= kWidestFitted;  // The width, in points.
-    return Html{fmt::format("<input type=checkbox id=fit{}> <label class=note for=fit>fit to the page</label>",
-                            fits ? " checked" : "")} +
+    // It starts as an overview, since the first corner of a wide diagram is often empty.
+    return Html{"<input type=checkbox id=full> <label class=note for=full>show at full size</label>"} +
            element("div class=\"scroll diagram\"", {svg}) + note(key);
   } catch (const RunFailure& failure) {
     Diagnostic cause = failure.diagnostics().front();

@@ -95,6 +95,8 @@ Preview soundOf(const io::File& file, int64_t budget) {
   const auto secondsAt = [&](int64_t sample) { return static_cast<double>(sample) / reader->sampleRate; };
   plot::FigureStyle style{
       .labels = {.x = "seconds"}, .x = plot::Interval{0, secondsAt(extent[Col] - 1)}, .height = 180};
+  for (int64_t channel = 1; extent[Row] > 1 && channel <= extent[Row]; ++channel)
+    style.names.push_back(fmt::format("channel {}", channel));
   Preview shown{
       fmt::format("{}, {:.4g} s at {} Hz", counted(extent[Row], "channel"), secondsAt(extent[Col]), reader->sampleRate),
       plotOf(*reader, style, budget / 2)};
