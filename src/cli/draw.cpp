@@ -11,9 +11,6 @@ class Draw final : public Command {
   std::vector<Option> options() override { return planning_.options({file_.option()}); }
 
   int run() override {
-    const std::string extension = file_ ? io::extensionOf(file_.path()) : ".dot";
-    if (extension != ".svg" && extension != ".png" && extension != ".dot")
-      throw Error(fmt::format("cannot write '{}': a diagram's name must end in .svg, .png or .dot", file_.path()));
     const Diagram diagram = survey();
     const std::string dot = dotText(diagram, true);
     if (!file_) {
@@ -21,6 +18,7 @@ class Draw final : public Command {
       return 0;
     }
     file_.check(diagram.graph->inputFiles);
+    const std::string extension = io::extensionOf(file_.path());
     file_.write(diagram.graph->inputFiles, extension == ".dot" ? dot : layOut(dot, extension.substr(1)));
     fmt::print("wrote {}\n", file_.path());
     return 0;
@@ -43,7 +41,8 @@ class Draw final : public Command {
   }
 
   ScheduleOptions planning_{Strategy::Flat};
-  FileOption file_{"-o,--output", "The diagram: .svg, .png or .dot (default: DOT on standard output)"};
+  FileOption file_{
+      "-o,--output", "The diagram: .svg, .png or .dot (default: DOT on standard output)", {".svg", ".png", ".dot"}};
 };
 
 const Registration<Draw> kDraw("draw", "Draw a graph's block diagram, even if it is inconsistent or deadlocks");

@@ -1,6 +1,10 @@
 // An option that names a file for the command to write, such as --report.
 #pragma once
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "cli/command.hpp"
 #include "io/file.hpp"
 #include "io/outputs.hpp"
@@ -12,7 +16,9 @@ class FileOption {
  public:
   using Paths = std::vector<std::filesystem::path>;
 
-  FileOption(std::string name, std::string help) : name_(std::move(name)), help_(std::move(help)) {}
+  /// The name must end in one of `extensions`, so that a slip cannot replace a graph or a picture.
+  FileOption(std::string name, std::string help, std::vector<std::string> extensions = {".html", ".htm"})
+      : name_(std::move(name)), help_(std::move(help)), extensions_(std::move(extensions)) {}
 
   Option option() { return {name_, &path_, help_, "FILE"}; }
   const std::string& path() const { return path_; }
@@ -20,6 +26,8 @@ class FileOption {
 
   /// Claims the file among others, whose folder is `folder`.
   io::StagedFile stage(io::Outputs& outputs, const std::filesystem::path& folder = ".") const {
+    if (std::ranges::count(extensions_, io::extensionOf(path_)) == 0)
+      throw Error(fmt::format("cannot write '{}': the name must end in {}", path_, fmt::join(extensions_, " or ")));
     return {outputs.stage({folder == "." ? std::filesystem::path(path_) : std::filesystem::absolute(path_), {}, true}),
             path_};
   }
@@ -37,6 +45,7 @@ class FileOption {
 
  private:
   std::string name_, help_, path_;
+  std::vector<std::string> extensions_;
 };
 
 }  // namespace mdsdf::cli

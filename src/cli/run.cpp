@@ -79,7 +79,7 @@ class Run final : public Command {
   std::string folder_ = ".";
   std::vector<std::string> probes_;
   bool confined_ = false, json_ = false, profile_ = false;
-  FileOption trace_{"--trace", "Write each call's time in Chrome's trace format, for Perfetto"};
+  FileOption trace_{"--trace", "Write each call's time in Chrome's trace format, for Perfetto", {".json"}};
   FileOption report_{"--report", "Write a web page with the diagram, the outputs, the schedule and the times"};
 };
 

@@ -77,7 +77,7 @@ def test_formats(mdsdf):
     assert Image.open(mdsdf.folder / "a.PNG").format == "PNG"
     mdsdf("draw", graph, "-o", "a.dot")
     assert (mdsdf.folder / "a.dot").read_text() == mdsdf("draw", graph).stdout
-    assert ".svg, .png or .dot" in mdsdf("draw", graph, "-o", "a.gif", status=2).stderr
+    assert "must end in .svg or .png or .dot" in mdsdf("draw", graph, "-o", "a.gif", status=2).stderr
 
 
 def test_only_diagrams_need_graphviz(mdsdf):

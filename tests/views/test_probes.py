@@ -108,5 +108,13 @@ def test_names_stay_text(mdsdf):
 def test_a_failed_run_leaves_no_view(mdsdf):
     graph = mdsdf.write(chain([], {"type": "Assert"}))
     mdsdf("run", graph, "--trace", "t.json", "--report", "r.html", "--probe", "source", status=1)
-    assert "it is also an input" in mdsdf("run", graph, "--report", graph, status=2).stderr
     assert [path.name for path in mdsdf.folder.iterdir()] == [graph]
+
+
+@pytest.mark.parametrize("option, name, message", [
+    ("--report", "other.yaml", "must end in .html"), ("--trace", "other.yaml", "must end in .json"),
+    ("--trace", "graph.json", "it is also an input")])
+def test_a_slip_replaces_no_graph(mdsdf, option, name, message):
+    mdsdf.write(POINTWISE, "other.yaml")
+    assert message in mdsdf("run", option, name, mdsdf.write(POINTWISE, "graph.json"), status=2).stderr
+    assert (mdsdf.folder / name).read_text() == POINTWISE
