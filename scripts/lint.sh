@@ -8,8 +8,8 @@ git ls-files -z '*.cpp' '*.hpp' '*.c' | xargs -0 clang-format --dry-run --Werror
 /usr/bin/python3 -m flake8
 /usr/bin/python3 -m mypy --strict --ignore-missing-imports scripts
 
-# A kernel's code is nearly the same for each instruction set, so the linter reads it for this processor's alone.
-options=(-p build -quiet -extra-arg=-march=native -extra-arg=-DHWY_COMPILE_ONLY_STATIC)
+# A kernel's code is nearly the same for each instruction set, so the linter reads it for AVX-512 alone.
+options=(-p build -quiet -extra-arg=-march=icelake-server -extra-arg=-DHWY_COMPILE_ONLY_STATIC)
 run-clang-tidy "${options[@]}" -j "$(nproc)"
 
 tidy_each() { xargs -0 -n 1 -P "$(nproc)" clang-tidy "${options[@]}" -extra-arg=-I"$PWD/stars" "$@"; }

@@ -37,7 +37,7 @@ class Scratch {
   /// Room for `count` values of any content, aligned and padded as `Memory` is, valid until the enclosing Scope ends.
   template <typename T>
   T* take(std::int64_t count) {
-    return reinterpret_cast<T*>(takeBytes(count * static_cast<std::int64_t>(sizeof(T))));
+    return reinterpret_cast<T*>(takeBytes(count * static_cast<std::int64_t>(sizeof(T))));  // NOLINT(bugprone-sizeof-*)
   }
   std::int64_t bytes() const;
 

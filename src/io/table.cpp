@@ -37,7 +37,7 @@ void split(std::string_view line, char separator, Fields& fields) {
   for (size_t start = 0, i = 0; i <= line.size(); ++i) {
     // A spreadsheet's "#N/A" is a word, not a comment.
     const bool ends =
-        i == line.size() || (line[i] == '#' && !quoted && line.substr(i + 1, 1).find_first_not_of(" ") == kNone);
+        i == line.size() || (line[i] == '#' && !quoted && line.substr(i + 1, 1).find_first_not_of(' ') == kNone);
     if (!ends && line[i] == '"') quoted = !quoted;
     if (!ends && (quoted || (separator == ' ' ? !isBlank(line[i]) : line[i] != separator))) continue;
     std::string_view field = trimmed(line.substr(start, i - start));

@@ -238,8 +238,8 @@ void transposeInto(const View& from, const View& to) {
 class Transposed final : public Iir {
  public:
   Transposed(std::vector<IirSection> sections, Type out, const Shape& extent) {
-    for (auto& [b, a] : sections)
-      for (Array* coefficients : {&b, &a}) {
+    for (IirSection& section : sections)
+      for (Array* coefficients : {&section.b, &section.a}) {
         const Array turned(coefficients->type(), swapped(coefficients->shape()));
         transposeInto(coefficients->view(), turned.view());
         *coefficients = turned;

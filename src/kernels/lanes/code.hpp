@@ -17,7 +17,7 @@ struct Instruction {
   Operation operation;
   std::array<Value, 4> args{kNone, kNone, kNone, kNone};
   int64_t immediate = 0;  ///< An input's index, a position's axis, a check's fault, or a constant as int64 or double.
-  friend auto operator<=>(const Instruction&, const Instruction&) = default;
+  friend auto operator<=>(const Instruction&, const Instruction&) = default;  // NOLINT(modernize-use-nullptr)
 };
 
 class Code {

@@ -204,6 +204,7 @@ auto compound(const Operation& op) {
   }
 }
 
+// NOLINTBEGIN(misc-redundant-expression): the check overlooks template arguments.
 template <class Maker, typename T>
 auto conversion(const Operation& op, Scalar lane) {
   if (op.left == Less) return Maker::template make<Conversion<T, std::uint8_t, Less>>();
@@ -238,6 +239,7 @@ auto floating(const Operation& op, Scalar lane) {
       return among<Maker, Simples<T>, Divide, Atan2>(op.primitive);
   }
 }
+// NOLINTEND(misc-redundant-expression)
 
 /// What `Maker` makes of the function that `op` names.
 template <class Maker>

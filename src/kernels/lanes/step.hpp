@@ -39,7 +39,7 @@ struct Operation {
   Scalar from = Scalar::Float32, to = Scalar::Float32;
   /// A step may compute an operand on the way, from two others: see `absorbs`.
   Primitive left = Primitive::Copy, right = Primitive::Copy;
-  friend auto operator<=>(const Operation&, const Operation&) = default;
+  friend auto operator<=>(const Operation&, const Operation&) = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// Whether a step can compute its operand number `side` in passing.

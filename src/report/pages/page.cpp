@@ -127,7 +127,7 @@ Html table(std::string_view alignment, const Rows& rows, std::span<const double>
 Html diagramFigure(const Diagram& diagram, std::string_view key) {
   constexpr size_t kMostParts = 3000, kMostBytes = 3'000'000;
   constexpr double kMostSeconds = 20;
-  const Html tooLarge = paragraph("The diagram is too large for this page; `mdsdf draw` writes it.");
+  Html tooLarge = paragraph("The diagram is too large for this page; `mdsdf draw` writes it.");
   if (diagram.graph->stars.size() + diagram.graph->arcs.size() > kMostParts) return tooLarge;
   try {
     const std::string svg = withoutPrologueAndTitles(layOut(dotText(diagram, false), "svg", kMostSeconds));

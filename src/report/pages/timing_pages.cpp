@@ -47,7 +47,7 @@ std::vector<plot::GanttChart::Lane> lanesOf(std::vector<TimedFiring> firings) {
 
 Html ganttPart(std::vector<TimedFiring> firings) {
   constexpr size_t kMostBytes = 5'000'000;
-  const Html tooMany = paragraph("There are too many firings to chart.");
+  Html tooMany = paragraph("There are too many firings to chart.");
   if (firings.empty()) return tooMany;
   std::string svg = plot::svgOf(plot::GanttChart{{.x = "ticks"}, lanesOf(std::move(firings))});
   if (svg.size() > kMostBytes) return tooMany;
