@@ -1,6 +1,6 @@
 """The stars that read and write files, beside NumPy, OpenCV and soundfile. Files lie in the page cache.
 
-A reader's tokens go to a Print that keeps one of them. A writer, like its peer, first reads its tokens from a .npy file.
+A reader's tokens go to a Print that keeps one of them. A writer, like its peer, first reads them from a .npy file.
 """
 from functools import partial
 from typing import Any, Callable, Mapping

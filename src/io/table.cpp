@@ -161,7 +161,8 @@ class TableParser {
       if (word == fields_.end()) continue;
       const bool isLast = &line == &above.back();
       const bool hasNumber = std::any_of(fields_.begin(), fields_.end(), isNumber);
-      if (isNumber(fields_[0]) || (isLast && (standsForNumber(*word) || (hasNumber && separator_ != ' ')))) {
+      const bool isData = std::all_of(word, fields_.end(), [](auto f) { return f.empty() || standsForNumber(f); });
+      if (isNumber(fields_[0]) || (isLast && (isData || (hasNumber && separator_ != ' ')))) {
         fail(line, fmt::format("{} is not a number", shown(*word)),
              {"hint: if this line is a title or a header, put a # before it"});
       }
@@ -206,13 +207,18 @@ class TableParser {
     if (mark == field.end()) return;
     std::optional<Sighting>& sighting = *mark == '.' ? point_ : comma_;
     if (!sighting) sighting = {line_, field};
-    if (*mark == ',' && !mayBeGrouped(field, mark - field.begin())) commaIsDecimal_ = true;
+    if (!mayBeGrouped(field, mark - field.begin())) markIsDecimal_ = true;
   }
 
   void checkDecimalMarks() const {
     if (paddedPair_ && !point_) {
       fail(*paddedPair_, fmt::format("{} may be two numbers, or one with a decimal comma", shown(paddedPair_->text)),
            {"hint: save one column with decimal points, or give two columns a header such as a,b"});
+    }
+    // Semicolons come from countries where a point groups thousands.
+    if (separator_ == ';' && point_ && !markIsDecimal_) {
+      fail(point_->line, fmt::format("the point in {} may mark decimals or thousands", shown(point_->field)),
+           {"hint: save the numbers without separators of thousands, or the fields with commas between them"});
     }
     if (!comma_) return;
     const std::vector<std::string> hint{
@@ -223,7 +229,7 @@ class TableParser {
                        shown(point_->field), point_->line.number),
            hint);
     }
-    if (separator_ != ';' && !commaIsDecimal_)
+    if (separator_ != ';' && !markIsDecimal_)
       fail(comma_->line, fmt::format("the comma in {} may mark decimals or thousands", shown(comma_->field)), hint);
   }
 
@@ -238,7 +244,7 @@ class TableParser {
   Fields fields_;
   std::vector<bool> used_;  ///< False for a column that is empty throughout.
   std::optional<Sighting> point_, comma_;
-  bool commaIsDecimal_ = false;
+  bool markIsDecimal_ = false;
   bool mayBeOneColumn_ = false;     ///< One column with decimal commas has no semicolon to tell it by.
   std::optional<Line> paddedPair_;  ///< Such as "3,05", which two whole numbers seldom are.
   Table table_;

@@ -115,7 +115,8 @@ class TestText:
         (mdsdf.folder / "x.csv").write_bytes(text.encode())
         same(read(mdsdf, "Array", "x.csv"), np.array([[1.5, -2, 300], [0.25, 5, 6]]))
 
-    @pytest.mark.parametrize("text", ["h,m\n1,05\n2,30\n", "Run 4\n1,5\n2,30\n", "50Hz,60Hz\n1,5\n2,30\n"])
+    @pytest.mark.parametrize("text", ["h,m\n1,05\n2,30\n", "Run 4\n1,5\n2,30\n", "50Hz,60Hz\n1,5\n2,30\n",
+                                      "n,t\n-,s\n1,5\n2,30\n"])
     def test_pairs_of_whole_numbers(self, mdsdf, text):
         same(read(mdsdf, "Array", mdsdf.write(text, "x.csv")), np.array([[1.0, 5], [2, 30]]))
 
@@ -130,7 +131,7 @@ class TestText:
         ("a,1\nb,2\n", "'b' is not a number"), ("# only\n", "no numbers"), ('1,2\n3,"4', "line 2"),
         ("v\nn/a\n5\n", "line 2: 'n/a'"), ("v\n#N/A\n5\n", "line 2"), ("a,b\nNA,NA\n5,1\n", "line 2"),
         ("v\n12%\n5\n", "'12%'"), ("Wert\n0,5\n-3,05\n", "decimal comma"), ("1,5\n-0,5\n", "decimal comma"),
-        ("1\n1e999\n", "1e999"), ("1\0,\0002\0", "UTF-8")])
+        ("1.250;2\n3;4\n", "the point in '1.250'"), ("1\n1e999\n", "1e999"), ("1\0,\0002\0", "UTF-8")])
     def test_what_is_doubtful_is_an_error(self, mdsdf, text, cause):
         assert cause in refusal(mdsdf, "Array", "x.csv", text.encode())
 
@@ -265,7 +266,8 @@ class TestReadImage:
         same(decode(mdsdf, content), unit(65535 - x[..., 0], 65535))
 
     def test_tiff_colours_multiplied_by_alpha(self, mdsdf):
-        content = tiff_bytes([bytes([17, 34, 51, 51]), bytes(4)], t256=1, t257=2, t258=8, t262=2, t277=4, t278=1, t338=1)
+        strips = [bytes([17, 34, 51, 51]), bytes(4)]
+        content = tiff_bytes(strips, t256=1, t257=2, t258=8, t262=2, t277=4, t278=1, t338=1)
         same(decode(mdsdf, content, color="rgba", dtype="uint8"), np.array([[[85, 170, 255, 51]], [[0] * 4]], np.uint8))
 
     @pytest.mark.parametrize("bits, photometric, samples", [(12, 1, 1), (16, 5, 4)])
@@ -430,7 +432,8 @@ def huge_claims():
     flac, wav = sound_bytes("FLAC"), sound_bytes("WAV")
     tiffs = [tiff_bytes([b"ab", b"cd"], t256=30000, t257=30000, t258=8, t259=compression, t262=1, t278=15000)
              for compression in (1, 5, 7, 50000)]
-    return [("Image", png_bytes(900000, 900000, 8, 2, b"\0"), "limits"), ("Image", b"P5 9 " + b"9" * 20 + b" 9 ", "limits"),
+    return [("Image", png_bytes(900000, 900000, 8, 2, b"\0"), "limits"),
+            ("Image", b"P5 9 " + b"9" * 20 + b" 9 ", "limits"),
             *(("Image", content, "cannot hold") for content in [
                 png_bytes(30000, 30000, 16, 6, b"\0"), b"P5 30000 30000 255 ", *tiffs, jpeg,
                 jpeg.replace(b"\xff\xc0", b"\xff\xc9", 1)]),
@@ -439,7 +442,7 @@ def huge_claims():
             ("Audio", wav[:40] + b"\0\0\0\x70" + wav[44:], "truncated")]
 
 
-@pytest.mark.parametrize("kind, content, cause", huge_claims(), ids=lambda value: value if isinstance(value, str) else "")
+@pytest.mark.parametrize("kind, content, cause", huge_claims(), ids=lambda x: x if isinstance(x, str) else "")
 def test_a_huge_claim_is_refused_from_the_header(mdsdf, kind, content, cause):
     """`check` reads no data, and the cap leaves no room for what is claimed."""
     (mdsdf.folder / "x.bin").write_bytes(content)
