@@ -42,7 +42,7 @@ void byVectors(const Matrices& m) {
 template <class D>
 HWY_INLINE hn::Vec<D> loadPieces(D d, const uint8_t* from, int64_t pitch) {
   constexpr int64_t kPieces = hn::MaxLanes(D()) * sizeof(hn::TFromD<D>) / 16;
-  if constexpr (kPieces == 1) {
+  if constexpr (kPieces <= 1) {
     return hn::LoadU(d, reinterpret_cast<const hn::TFromD<D>*>(from));
   } else {
     const hn::Half<D> half;
@@ -50,12 +50,16 @@ HWY_INLINE hn::Vec<D> loadPieces(D d, const uint8_t* from, int64_t pitch) {
   }
 }
 
-/// Transposes as many rows as a vector has lanes, 16 bytes of each. The loads place the pieces, so no shuffle has to
+/// The tokens in a piece: 16 bytes, or all of a shorter vector.
+template <class D>
+constexpr int kPieceLanes = std::min(16 / sizeof(hn::TFromD<D>), hn::MaxLanes(D()));
+
+/// Transposes as many rows as a vector has lanes, a piece of each. The loads place the pieces, so no shuffle has to
 /// cross them.
 template <class D>
 HWY_INLINE void tile(D d, const uint8_t* from, int64_t fromPitch, uint8_t* to, int64_t toPitch, int64_t cols) {
   using T = hn::TFromD<D>;
-  constexpr int kSide = 16 / sizeof(T);
+  constexpr int kSide = kPieceLanes<D>;
   hn::Vec<D> v[kSide], mixed[kSide];
 #pragma GCC unroll 16
   for (int i = 0; i < kSide; ++i) v[i] = loadPieces(d, from + i * fromPitch, kSide * fromPitch);
@@ -77,7 +81,7 @@ HWY_INLINE void tile(D d, const uint8_t* from, int64_t fromPitch, uint8_t* to, i
 /// The last tile on each axis overlaps the one before it. Of rows shorter than 16 bytes it reads 16 all the same.
 template <class D>
 void byTiles(D d, const Matrices m) {
-  constexpr int64_t kBytes = sizeof(hn::TFromD<D>), kRows = hn::MaxLanes(D()), kCols = 16 / kBytes;
+  constexpr int64_t kBytes = sizeof(hn::TFromD<D>), kRows = hn::MaxLanes(D()), kCols = kPieceLanes<D>;
   if constexpr (kRows > kCols) {
     if (m.rows < kRows) return byTiles(hn::Half<D>(), m);
   }
@@ -141,6 +145,9 @@ void byVectors(const Matrices& m) {
   if (std::min(m.rows, m.cols) >= kSide) return byTiles(hn::ScalableTag<T>(), m);
   // Short rows without gaps may be read past their ends, all but the last few.
   const bool isDense = m.cols > 0 && m.fromPitch == m.cols * kBytes;
+  if constexpr (kBytes <= 2) {
+    if (!isDense && std::min(m.rows, m.cols) >= kSide / 2) return byTiles(hn::Full64<T>(), m);
+  }
   const int64_t tiled = isDense && m.rows >= 2 * kSide ? m.rows - kSide / m.cols : 0;
   if (tiled > 0) byTiles(hn::ScalableTag<T>(), {m.from, m.fromPitch, m.to, m.toPitch, tiled, m.cols});
   byTokens<kBytes>(

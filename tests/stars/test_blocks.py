@@ -297,3 +297,11 @@ def test_bad_settings_are_refused(mdsdf, stars, message):
 def test_unfit_inputs_are_refused(mdsdf, star, ports, message):
     inputs = dict(zip(ports.split(), [np.zeros((4, 6)), np.zeros((3, 6))]))
     assert message in mdsdf.star({"type": star}, status=2, **inputs)
+
+
+@pytest.mark.parametrize("block, dtype", [([8, 8], np.uint8), ([9, 15], np.uint8), ([40, 11], np.uint8),
+                                          ([4, 9], np.int16), ([7, 5], np.int16)])
+def test_transposing_blocks_narrower_than_a_vector(mdsdf, rng, block, dtype):
+    x = rng.integers(0, 250, (2 * block[0], 3 * block[1])).astype(dtype)
+    wanted = x.reshape(2, block[0], 3, block[1]).transpose(0, 3, 2, 1).reshape(2 * block[1], -1)
+    check(mdsdf.star({"type": "Transpose", "in": block}, x), wanted)
