@@ -59,7 +59,8 @@ mdsdf_layer(model graph)
 mdsdf_layer(schedule model)
 mdsdf_layer(engine schedule)
 mdsdf_layer(analysis schedule)
-mdsdf_layer(suite graph nlohmann_json::nlohmann_json)
+mdsdf_layer(cluster engine nlohmann_json::nlohmann_json)
+mdsdf_layer(suite cluster)
 mdsdf_layer(report engine analysis suite nlohmann_json::nlohmann_json)
 
 # On x86, kernels are built for the baseline, AVX2 and AVX-512 alone.

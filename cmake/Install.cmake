@@ -5,6 +5,7 @@ set(shared ${CMAKE_INSTALL_DATADIR}/mdsdf)
 install(TARGETS mdsdf)
 # Laid out as in the checkout, so that the links between them hold.
 install(DIRECTORY graphs docs DESTINATION ${shared})
+install(PROGRAMS scripts/cluster.py DESTINATION ${shared}/scripts)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 # Installs, as the file `path`, what mdsdf prints when given the remaining arguments.

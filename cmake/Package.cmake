@@ -10,5 +10,5 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 # dpkg-shlibdeps derives Depends from the libraries that the program links.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS graphviz)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3-distributed, python3-numpy")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3-distributed, python3-cryptography, python3-numpy")
 include(CPack)

@@ -13,9 +13,10 @@ MAY_INCLUDE = {
     "schedule": BASE | {"graph", "model"},
     "engine": BASE | {"graph", "model", "schedule"},
     "analysis": BASE | {"graph", "model", "schedule"},
-    "suite": BASE | {"graph"},
-    "report": BASE | {"graph", "model", "schedule", "engine", "analysis", "suite"},
-    "cli": BASE | {"graph", "model", "schedule", "engine", "analysis", "suite", "report"},
+    "cluster": BASE | {"graph", "model", "schedule", "engine"},
+    "suite": BASE | {"graph", "cluster"},
+    "report": BASE | {"graph", "model", "schedule", "engine", "analysis", "cluster", "suite"},
+    "cli": BASE | {"graph", "model", "schedule", "engine", "analysis", "cluster", "suite", "report"},
 }
 TOKEN = re.compile(r'''//[^\n]*|R"(\w*)\((?P<raw>.*?)\)\1"|'(?:\\.|[^'\\])'|"(?P<plain>(?:\\.|[^"\\\n])*)"''', re.S)
 

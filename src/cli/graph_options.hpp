@@ -10,6 +10,8 @@ namespace mdsdf::cli {
 class GraphOptions {
  public:
   std::vector<Option> options();
+  const std::string& file() const { return file_; }
+  const std::vector<std::string>& overrides() const { return overrides_; }
   Graph read() const;
   /// The graph, with its rates settled.
   std::shared_ptr<const Graph> load() const;

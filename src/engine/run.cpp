@@ -120,9 +120,7 @@ class Execution {
 
   Station prepare(const Node& node) {
     Station station(schedule_, node);
-    Binding binding{node.name, model_.time, node.types, node.firings, {}, node.repeatsFile, node.sampleRate, &outputs_};
-    for (const int link : node.inputs) binding.inputExtents.push_back(model_.links[link].extent);
-    station.kernel = node.star->prepare(binding);
+    station.kernel = node.star->prepare(bindingOf(model_, node, outputs_));
     return station;
   }
 
@@ -136,6 +134,12 @@ class Execution {
 };
 
 }  // namespace
+
+Binding bindingOf(const Model& model, const Node& node, io::Outputs& outputs) {
+  Binding binding{node.name, model.time, node.types, node.firings, {}, node.repeatsFile, node.sampleRate, &outputs};
+  for (const int link : node.inputs) binding.inputExtents.push_back(model.links[link].extent);
+  return binding;
+}
 
 RunResult execute(const Schedule& schedule, io::Outputs& outputs, Recording* recording) {
   refuseAbstractStars(schedule.model);

@@ -14,6 +14,8 @@ struct RunResult {
   double ioSeconds = 0, computeSeconds = 0;
 };
 
+Binding bindingOf(const Model& model, const Node& node, io::Outputs& outputs);
+
 /// Leaves the files staged in `outputs`. `recording` may be null.
 RunResult execute(const Schedule& schedule, io::Outputs& outputs, Recording* recording);
 

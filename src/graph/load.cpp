@@ -15,12 +15,13 @@ Axis defaultTime(const Graph& graph) {
   return Col;
 }
 
-std::optional<Graph> build(Outline outline, bool mayBeGalaxy, Faults& faults) {
+std::optional<Graph> build(Outline outline, bool mayBeGalaxy, const StandIn& standIn, Faults& faults) {
   Graph graph{.name = outline.name, .description = outline.description, .where = outline.where};
   graph.platform = std::move(outline.platform);
   graph.inputFiles = outline.files;
 
   StarMaker maker(outline, graph, faults);
+  if (standIn.star) maker.substitute(standIn.name, standIn.star);
   maker.makeAll();
   const bool hasAllStars = outline.hasAllStars && std::all_of(graph.stars.begin(), graph.stars.end(),
                                                               [](const auto& instance) { return !!instance.star; });
@@ -41,11 +42,12 @@ std::optional<Graph> build(Outline outline, bool mayBeGalaxy, Faults& faults) {
 }
 
 std::optional<Graph> load(const std::filesystem::path& file, const std::vector<std::string>& overrides,
-                          bool mayBeGalaxy) {
+                          bool mayBeGalaxy, const StandIn& standIn = {}) {
   Faults faults;
   std::optional<Graph> graph;
   try {
-    faults.attempt([&] { graph = build(outlineGraph(file, overrides, mayBeGalaxy, faults), mayBeGalaxy, faults); });
+    faults.attempt(
+        [&] { graph = build(outlineGraph(file, overrides, mayBeGalaxy, faults), mayBeGalaxy, standIn, faults); });
   } catch (const LimitError& limit) {
     faults.throwIfAny(limit.diagnostics());
   }
@@ -57,6 +59,11 @@ std::optional<Graph> load(const std::filesystem::path& file, const std::vector<s
 
 Graph loadGraph(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
   return load(file, overrides, false).value();
+}
+
+Graph loadGraphWith(const std::filesystem::path& file, const std::vector<std::string>& overrides,
+                    const StandIn& standIn) {
+  return load(file, overrides, false, standIn).value();
 }
 
 std::optional<Graph> loadGraphOrGalaxy(const std::filesystem::path& file, const std::vector<std::string>& overrides) {

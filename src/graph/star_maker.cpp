@@ -61,6 +61,12 @@ StarMaker::StarMaker(const Outline& outline, Graph& graph, Faults& faults)
   }
 }
 
+void StarMaker::substitute(std::string_view name, const std::shared_ptr<Star>& star) {
+  const size_t index = findStar(name, {});
+  tried_[index] = true;
+  graph_.stars[index].star = measured_[index] = star;
+}
+
 void StarMaker::makeAll() {
   for (size_t i = 0; i < tried_.size(); ++i) makeOnce(i);
 }

@@ -16,6 +16,8 @@ class StarMaker final : public SettingScope {
  public:
   StarMaker(const Outline& outline, Graph& graph, Faults& faults);
 
+  /// Takes `star` for the source `name`, instead of making that.
+  void substitute(std::string_view name, const std::shared_ptr<Star>& star);
   /// Fills `graph.stars`. A star at fault is left null.
   void makeAll();
 

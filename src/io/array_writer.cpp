@@ -7,23 +7,6 @@
 namespace mdsdf::io {
 namespace {
 
-class NpyWriter final : public Writer {
- public:
-  NpyWriter(const StagedFile& staged, const std::string& header, int64_t bytes, const Index& stride)
-      : file_(staged), packed_(file_, std::ssize(header), std::ssize(header) + bytes, stride) {
-    file_.append(header);
-  }
-  void write(const Index& at, const View& from, Scratch&) override { packed_.write(at, from); }
-  void finish() override {
-    packed_.flush();
-    file_.close();
-  }
-
- private:
-  File file_;
-  PackedFile packed_;
-};
-
 class TableWriter final : public Writer {
  public:
   TableWriter(const StagedFile& staged, Type type, const Shape& extent, const AxisOrder& axes)
@@ -70,8 +53,7 @@ std::unique_ptr<Writer> createArray(const StagedFile& file, Type type, const Sha
   if (namesTable(file.name)) return std::make_unique<TableWriter>(file, type, extent, axes);
   std::vector<int64_t> dimensions;
   for (const Axis axis : axes) dimensions.push_back(extent[axis]);
-  return std::make_unique<NpyWriter>(file, npyHeaderText(type, dimensions), bytes,
-                                     packedStrides(extent, axes, type.bytes()));
+  return createPacked(file, npyHeaderText(type, dimensions), bytes, packedStrides(extent, axes, type.bytes()));
 }
 
 }  // namespace mdsdf::io

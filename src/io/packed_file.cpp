@@ -10,6 +10,23 @@ constexpr int64_t kLeastRunBytes = 1 << 10, kMostReadBytes = 256 << 10, kMostWri
 // Mapped pages count as the process's memory, so they are handed back each time the work has moved on this far.
 constexpr int64_t kReleaseBytes = 4 << 20;
 
+class PackedWriter final : public Writer {
+ public:
+  PackedWriter(const StagedFile& staged, const std::string& header, int64_t bytes, const Index& stride)
+      : file_(staged), packed_(file_, std::ssize(header), std::ssize(header) + bytes, stride) {
+    file_.append(header);
+  }
+  void write(const Index& at, const View& from, Scratch&) override { packed_.write(at, from); }
+  void finish() override {
+    packed_.flush();
+    file_.close();
+  }
+
+ private:
+  File file_;
+  PackedFile packed_;
+};
+
 }  // namespace
 
 PackedFile::PackedFile(const File& file, int64_t start, int64_t end, const Index& stride)
@@ -72,6 +89,11 @@ std::byte* PackedFile::mapping(bool writing, int64_t offset) {
     madvise(mapping_, end_, MADV_DONTNEED);
   }
   return mapping_;
+}
+
+std::unique_ptr<Writer> createPacked(const StagedFile& file, const std::string& header, int64_t bytes,
+                                     const Index& stride) {
+  return std::make_unique<PackedWriter>(file, header, bytes, stride);
 }
 
 }  // namespace mdsdf::io

@@ -43,6 +43,10 @@ class PackedFile {
   std::atomic<int64_t> releasedAt_ = 0;
 };
 
+/// Writes `header`, and after it `bytes` of tokens.
+std::unique_ptr<Writer> createPacked(const StagedFile& file, const std::string& header, int64_t bytes,
+                                     const Index& stride);
+
 /// How many bytes into a layout the token `at` lies.
 constexpr int64_t offsetOf(const Index& at, const Index& stride) {
   return at[Row] * stride[Row] + at[Col] * stride[Col] + at[Plane] * stride[Plane] + at[Frame] * stride[Frame];

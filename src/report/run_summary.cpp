@@ -5,17 +5,22 @@
 
 namespace mdsdf {
 
-std::string runText(const Schedule& schedule, const RunResult& result, const RunSeconds& seconds) {
+std::string outputsText(const std::vector<std::filesystem::path>& outputs) {
   constexpr size_t kMostListed = 8;
+  std::string text;
+  for (size_t i = 0; i < std::min(outputs.size(), kMostListed); ++i)
+    text += fmt::format("wrote {}\n", outputs[i].string());
+  if (outputs.size() > kMostListed) text += fmt::format("and {} more\n", outputs.size() - kMostListed);
+  return text;
+}
+
+std::string runText(const Schedule& schedule, const RunResult& result, const RunSeconds& seconds) {
   std::string text = fmt::format("ran {} in {:.1f} ms (plan {:.1f}, io {:.1f}, compute {:.1f}) with {} of buffers\n",
                                  counted(result.iterations, "iteration"), 1e3 * seconds.total, 1e3 * seconds.plan,
                                  1e3 * seconds.io, 1e3 * seconds.compute, bytesText(result.bufferBytes));
   if (schedule.model.paddedTokens > 0)
     text += fmt::format("padded the ends of streams with {}\n", counted(schedule.model.paddedTokens, "zero"));
-  for (size_t i = 0; i < std::min(result.outputs.size(), kMostListed); ++i)
-    text += fmt::format("wrote {}\n", result.outputs[i].string());
-  if (result.outputs.size() > kMostListed) text += fmt::format("and {} more\n", result.outputs.size() - kMostListed);
-  return text;
+  return text + outputsText(result.outputs);
 }
 
 std::string runJson(const Schedule& schedule, const RunResult& result, const RunSeconds& seconds,

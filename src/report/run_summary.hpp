@@ -17,6 +17,8 @@ struct RunSeconds {
   double plan, io, compute, total;
 };
 
+/// A line for each of the first few.
+std::string outputsText(const std::vector<std::filesystem::path>& outputs);
 std::string runText(const Schedule& schedule, const RunResult& result, const RunSeconds& seconds);
 /// `profile` is listed unless it is empty.
 std::string runJson(const Schedule& schedule, const RunResult& result, const RunSeconds& seconds,

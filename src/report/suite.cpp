@@ -1,13 +1,13 @@
 #include "report/suite.hpp"
 
 #include <charconv>
+#include <cmath>
 #include <pugixml.hpp>
 #include <sstream>
 
 #include "report/comparison.hpp"
 #include "report/table.hpp"
 #include "star/words.hpp"
-#include "suite/bundle.hpp"
 
 namespace mdsdf {
 namespace {
@@ -41,7 +41,7 @@ std::string xmlText(std::string text) {
 std::string csvField(std::string text) {
   double number = 0;
   const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, number).ptr == end) return text;
+  if (std::from_chars(text.data(), end, number).ptr == end && std::isfinite(number)) return text;
   if (trimmed(text).find_first_of("=+-@") == 0) text.insert(0, "'");
   if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
   std::string quoted = "\"";
@@ -172,14 +172,7 @@ std::string listText(const suite::Suite& suite) {
 
 std::string listJson(const suite::Suite& suite) {
   Json cases = Json::array();
-  for (const suite::Case& test : suite.cases) {
-    const suite::Bundle bundle = bundleOf(suite, test);
-    cases.push_back(caseJson(test));
-    cases.back().update({{"portable", bundle.isPortable},
-                         {"root", bundle.root.string()},
-                         {"files", std::vector<std::string>(bundle.files.begin(), bundle.files.end())},
-                         {"args", {"test", ("." / bundle.suiteFile).string(), "--case=" + test.name, "--json"}}});
-  }
+  for (const suite::Case& test : suite.cases) cases.push_back(caseJson(test));
   return jsonText({{"cases", cases}}) + '\n';
 }
 

@@ -21,7 +21,6 @@ std::string resultsJunit(const suite::Suite& suite, const CaseResults& results);
 std::string resultsCsv(const CaseResults& results);
 
 std::string listText(const suite::Suite& suite);
-/// Each case with its bundle.
 std::string listJson(const suite::Suite& suite);
 
 }  // namespace mdsdf

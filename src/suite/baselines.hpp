@@ -4,12 +4,12 @@
 #include <mutex>
 #include <set>
 
+#include "io/outputs.hpp"
 #include "suite/runner.hpp"
 
 namespace mdsdf::suite {
 
-/// The files in a case's usual folder of baselines, from that folder.
-std::vector<std::filesystem::path> recordedBaselines(const Suite& suite, const Case& test);
+void stageCopy(io::Outputs& outputs, const std::filesystem::path& file, const std::filesystem::path& name);
 
 /// From the suite's folder.
 std::filesystem::path baselineOf(const Suite& suite, const Case& test, const ExpectedOutput& output);
@@ -26,7 +26,7 @@ class Baselines {
   std::vector<ExpectedOutput> expectedOutputs(const Case& test,
                                               const std::vector<std::filesystem::path>& written) const;
   OutputResult checkOutput(const Case& test, const std::filesystem::path& file, const ExpectedOutput& output);
-  void record(const Case& test, const std::filesystem::path& file, const std::filesystem::path& baseline) const;
+  void record(const std::filesystem::path& file, const std::filesystem::path& baseline) const;
 
   const Suite& suite_;
   bool update_;

@@ -22,6 +22,7 @@ namespace {
 constexpr size_t kMostKeptBytes = 256 << 20;
 // For a child to remove its partial files.
 constexpr double kGraceSeconds = 5;
+constexpr double kLongestPollSeconds = 3600;
 
 void check(int error) {
   if (error != 0) throw RunFailure(fmt::format("cannot start the case: {}", std::strerror(error)));
@@ -72,13 +73,13 @@ pid_t spawn(std::vector<std::string>& arguments, const std::filesystem::path& fo
 }
 
 // Tells whether the child closed both pipes in time.
-bool collect(Pipe& out, Pipe& err, double seconds, ChildResult& result) {
+bool collect(Pipe& out, Pipe& err, double seconds, cluster::Outcome& result) {
   const Stopwatch watch;
   while (out.end(0) >= 0 || err.end(0) >= 0) {
     const double left = seconds - watch.seconds();
     if (left <= 0) return false;
     std::array<pollfd, 2> ready{{{out.end(0), POLLIN}, {err.end(0), POLLIN}}};
-    poll(ready.data(), ready.size(), static_cast<int>(std::ceil(1e3 * left)));
+    poll(ready.data(), ready.size(), static_cast<int>(std::ceil(1e3 * std::min(left, kLongestPollSeconds))));
     if (ready[0].revents != 0) out.readSome(result.out);
     if (ready[1].revents != 0) err.readSome(result.err);
   }
@@ -87,7 +88,7 @@ bool collect(Pipe& out, Pipe& err, double seconds, ChildResult& result) {
 
 }  // namespace
 
-ChildResult runChild(std::vector<std::string> arguments, const std::filesystem::path& folder, double seconds) {
+cluster::Outcome runChild(std::vector<std::string> arguments, const std::filesystem::path& folder, double seconds) {
   Pipe out, err;
   pid_t child = 0;
   const io::InterruptGuard guard([&] {
@@ -100,7 +101,7 @@ ChildResult runChild(std::vector<std::string> arguments, const std::filesystem::
   out.closeEnd(1);
   err.closeEnd(1);
 
-  ChildResult result;
+  cluster::Outcome result;
   result.timedOut = !collect(out, err, seconds, result);
   if (result.timedOut) {
     kill(child, SIGTERM);

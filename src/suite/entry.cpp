@@ -65,16 +65,23 @@ int64_t readBytes(const Value& written) {
   return std::llround(bytes);
 }
 
+std::filesystem::path pathWithin(std::string_view folder, const Setting& setting) {
+  std::filesystem::path path = std::filesystem::path(setting.text()).lexically_normal();
+  if (!path.has_filename() || path.is_absolute() || *path.begin() == "..")
+    throw Error(setting.where(), fmt::format("{} is no file in {}", describe(setting.value()), folder));
+  return path;
+}
+
 ExpectedOutput readOutput(const Value& name, const Value* details, const io::Tolerance& tolerance, Faults& faults) {
-  ExpectedOutput output{std::filesystem::path(settingOf("outputs", name).text()).lexically_normal(), {}, tolerance};
-  if (!output.name.has_filename() || output.name.is_absolute() || *output.name.begin() == "..")
-    throw Error(name.where, fmt::format("{} is no file in the case's output folder", describe(name)));
+  ExpectedOutput output{pathWithin("the case's output folder", settingOf("outputs", name)), tolerance};
   if (!details || details->kind == Value::Kind::Null) return output;
-  expectKind(*details, Value::Kind::Map, "an output takes a map of 'atol', 'rtol' and 'baseline'");
-  faults.checkKeys(*details, {"atol", "rtol", "baseline"}, "key");
+  expectKind(*details, Value::Kind::Map, "an output takes a map of 'atol', 'rtol', 'baseline' and 'reference'");
+  faults.checkKeys(*details, {"atol", "rtol", "baseline", "reference"}, "key");
   output.tolerance = readTolerance(*details, tolerance);
-  if (const Value* baseline = findEntry(*details, "baseline"))
-    output.baseline = settingOf("baseline", *baseline).text();
+  const Value *baseline = findEntry(*details, "baseline"), *reference = findEntry(*details, "reference");
+  if (baseline && reference) throw Error(reference->where, "an output has a 'baseline' or a 'reference', not both");
+  if (baseline) output.baseline = pathWithin("the folder of baselines", settingOf("baseline", *baseline));
+  if (reference) output.reference = settingOf("reference", *reference).text();
   return output;
 }
 

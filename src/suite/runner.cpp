@@ -5,6 +5,7 @@
 
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
+#include "graph/load.hpp"
 #include "io/paths.hpp"
 #include "star/words.hpp"
 #include "suite/baselines.hpp"
@@ -14,34 +15,46 @@ namespace mdsdf::suite {
 namespace fs = std::filesystem;
 namespace {
 
+using cluster::Outcome;
+
 constexpr size_t kMostShownBytes = 4000;
 
 // The end of what a child said, since its error comes after all else that it printed.
-std::string lastWords(const ChildResult& child) {
+std::string lastWords(const Outcome& child) {
   const std::string_view text = trimmed(child.err);
   return std::string(text.substr(text.size() - std::min(text.size(), kMostShownBytes)));
 }
 
-// The messages of a child's errors and their notes, without the places and lines of the graph that they quote.
+// The messages of a child's errors, without the places, the quoted lines and the hints, which could hold any word.
 std::string errorMessages(std::string_view text) {
   constexpr std::string_view kMark = ": error: ";
   std::string messages;
   while (!text.empty()) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
-    const size_t mark = line.find(kMark), first = line.find_first_not_of(" 0123456789");
-    if (first == std::string_view::npos || line[first] == '|' || (mark == std::string_view::npos && messages.empty()))
-      continue;
-    messages.append(mark == std::string_view::npos ? line : line.substr(mark + kMark.size())).push_back('\n');
+    if (const size_t mark = line.find(kMark); mark != std::string_view::npos && !line.starts_with(' '))
+      messages.append(line.substr(mark + kMark.size())).push_back('\n');
   }
   return messages;
+}
+
+std::vector<std::string> optionsOf(const Case& test, const std::string& command) {
+  std::vector<std::string> options = test.options;
+  options.emplace_back("--json");
+  if (command == "run") options.emplace_back("--confine");
+  return options;
 }
 
 // Its steps throw an Error for a fault that ends the case.
 class CaseRun {
  public:
   CaseRun(const Suite& suite, const Case& test, const RunOptions& options)
-      : suite_(suite), test_(test), expect_(*test.expect), options_(options), result_{&test} {}
+      : suite_(suite),
+        test_(test),
+        expect_(*test.expect),
+        options_(options),
+        limit_(options.timeout.value_or(test.timeout)),
+        result_{&test} {}
 
   CaseResult run(Baselines& baselines) {
     try {
@@ -53,24 +66,26 @@ class CaseRun {
     } catch (const Error& error) {
       result_.faults.push_back(error.diagnostics()[0].message);
     }
-    result_.seconds = watch_.seconds();
+    result_.seconds += watch_.seconds();
     return std::move(result_);
   }
 
  private:
-  ChildResult start(const std::string& command, std::vector<std::string> arguments) const {
-    arguments.insert(arguments.begin(), {command, "--json"});
-    arguments.insert(arguments.end(), test_.options.begin(), test_.options.end());
+  Outcome start(const std::string& command, std::vector<std::string> arguments) const {
+    arguments.insert(arguments.begin(), command);
+    std::ranges::copy(optionsOf(test_, command), std::back_inserter(arguments));
     for (const std::string& text : test_.overrides) arguments.push_back("--set=" + text);
     arguments.push_back(test_.graph.string().starts_with('-') ? "." / test_.graph : test_.graph);
-    const double limit = options_.timeout.value_or(test_.timeout);
-    ChildResult child = runChild(std::move(arguments), suite_.folder, limit - watch_.seconds());
-    if (child.timedOut) throw Error(fmt::format("it did not end within its time limit of {} s", limit));
-    if (child.signal != 0) throw Error(fmt::format("it crashed: {}\n{}", sigdescr_np(child.signal), lastWords(child)));
+    return ended(runChild(std::move(arguments), suite_.folder, limit_ - watch_.seconds()));
+  }
+
+  Outcome ended(Outcome child) const {
+    if (child.timedOut) throw Error(fmt::format("it did not end within its time limit of {} s", limit_));
+    if (child.signal != 0) throw Error(fmt::format("it crashed: {}\n{}", strsignal(child.signal), lastWords(child)));
     return child;
   }
 
-  static nlohmann::json jsonOf(const ChildResult& child) {
+  static nlohmann::json jsonOf(const Outcome& child) {
     nlohmann::json printed = nlohmann::json::parse(child.out, nullptr, false);
     if (child.status != 0 || !printed.is_object())
       throw Error(fmt::format("it failed with status {}:\n{}", child.status, lastWords(child)));
@@ -102,17 +117,31 @@ class CaseRun {
     // A graph that is gone must not pass by failing, though its name may hold the expected word.
     const io::File mustExist(suite_.folder / test_.graph);
     const fs::path folder = outputFolder();
-    const ChildResult child = start("run", {"--confine", "--out=" + folder.string()});
+    const auto finished =
+        options_.finished.empty() ? std::nullopt : cluster::findFinished(options_.finished, test_.name);
+    if (finished) result_.seconds = finished->seconds;
+    const Outcome child = finished ? ended(finished->outcome) : start("run", {"--out=" + folder.string()});
     if (expect_.error) return checkError(child, *expect_.error);
     const nlohmann::json summary = jsonOf(child);
     result_.memoryBytes = summary.at("buffer_bytes").get<int64_t>();
+    baselines.check(folder, finished ? fetchOutputs(*finished, folder) : outputsOf(summary, folder), result_);
+  }
+
+  static std::vector<fs::path> outputsOf(const nlohmann::json& summary, const fs::path& folder) {
     std::vector<fs::path> written;
     for (const nlohmann::json& path : summary.at("outputs"))
       written.push_back(fs::path(path.get<std::string>()).lexically_relative(folder));
-    baselines.check(folder, written, result_);
+    return written;
   }
 
-  static void checkError(const ChildResult& child, const std::string& wanted) {
+  static std::vector<fs::path> fetchOutputs(const cluster::Finished& finished, const fs::path& folder) {
+    io::Outputs outputs(folder);
+    for (const fs::path& name : finished.outputs) stageCopy(outputs, finished.folder / name, name);
+    outputs.commit();
+    return finished.outputs;
+  }
+
+  static void checkError(const Outcome& child, const std::string& wanted) {
     if (child.status == 0) throw Error(fmt::format("it ran, but should fail with '{}'", wanted));
     if (lowerCase(errorMessages(child.err)).find(lowerCase(wanted)) == std::string::npos)
       throw Error(fmt::format("it failed, but not with '{}':\n{}", wanted, lastWords(child)));
@@ -122,6 +151,7 @@ class CaseRun {
   const Case& test_;
   const Expectation& expect_;
   const RunOptions& options_;
+  double limit_;
   Stopwatch watch_;
   CaseResult result_;
 };
@@ -131,6 +161,29 @@ class CaseRun {
 bool CaseResult::passed() const {
   const auto differs = [](const OutputResult& output) { return output.comparison && !output.comparison->equal(); };
   return faults.empty() && std::none_of(outputs.begin(), outputs.end(), differs);
+}
+
+std::vector<cluster::Task> tasksOf(const Suite& suite, const RunOptions& options) {
+  const fs::path before = fs::current_path(), results = io::realPath(options.folder);
+  fs::current_path(suite.folder);
+  std::vector<cluster::Task> tasks;
+  for (const Case& test : suite.cases) {
+    cluster::Task task;
+    if (!test.expect->runs ||
+        !ErrorList().attempt([&] { task = cluster::taskOn("run", test.graph, test.overrides, loadGraph); }))
+      continue;
+    // Only a run here sees that it would overwrite one of its own inputs.
+    const auto isAtRisk = [&](const cluster::Task::File& file) {
+      return io::liesWithin(io::realPath(file.path), io::realPath(results / test.name));
+    };
+    if (std::ranges::any_of(task.files, isAtRisk)) continue;
+    task.name = test.name;
+    task.timeout = options.timeout.value_or(test.timeout);
+    std::ranges::copy(optionsOf(test, "run"), std::back_inserter(task.arguments));
+    tasks.push_back(std::move(task));
+  }
+  fs::current_path(before);
+  return tasks;
 }
 
 std::vector<CaseResult> runSuite(const Suite& suite, const RunOptions& options,

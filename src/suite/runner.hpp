@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "cluster/task.hpp"
 #include "suite/suite.hpp"
 
 namespace mdsdf::suite {
@@ -28,7 +29,12 @@ struct RunOptions {
   bool update = false;            ///< Record each baseline that is missing or differs.
   std::optional<double> timeout;  ///< Instead of each case's own.
   int jobs = 1;
+  std::filesystem::path finished;  ///< Where tasks' results lie, if anywhere. A case that has none there is run here.
 };
+
+/// The runs that workers could do. It loads graphs from the suite's folder as the current one: no other thread may be
+/// at work.
+std::vector<cluster::Task> tasksOf(const Suite& suite, const RunOptions& options);
 
 /// Calls `onDone` for one case at a time, in the suite's order.
 std::vector<CaseResult> runSuite(const Suite& suite, const RunOptions& options,

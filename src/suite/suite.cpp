@@ -62,13 +62,13 @@ class Loader {
   explicit Loader(const fs::path& file) : document_(readDocument(file, budget_)) {
     suite_.folder = io::realPath(file.parent_path());
     suite_.file = suite_.folder / file.filename();
+    suite_.baselines = fs::path("baselines") / folderName(file.stem().string());
   }
 
   Suite load() {
     expectKind(document_, Value::Kind::Map, "a suite must be a map that has 'cases'");
-    faults_.checkKeys(document_, {"description", "baselines", "defaults", "cases"}, "key");
-    const Value *baselines = findEntry(document_, "baselines"), *cases = findEntry(document_, "cases");
-    suite_.baselines = baselines ? settingOf("baselines", *baselines).text() : "baselines";
+    faults_.checkKeys(document_, {"description", "defaults", "cases"}, "key");
+    const Value* cases = findEntry(document_, "cases");
     faults_.attempt([&] {
       if (!cases || cases->items.empty())
         throw Error(cases ? cases->where : document_.where, "the suite lists no 'cases'");

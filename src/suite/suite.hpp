@@ -11,9 +11,11 @@ namespace mdsdf::suite {
 inline constexpr int64_t kMostCases = 100'000;
 
 struct ExpectedOutput {
-  std::filesystem::path name;      ///< Within the case's output folder.
-  std::filesystem::path baseline;  ///< From the suite's folder; empty for the usual place.
+  std::filesystem::path name;  ///< Within the case's output folder.
   io::Tolerance tolerance;
+  std::filesystem::path baseline;  ///< Within the suite's baselines; empty for the usual place.
+  std::filesystem::path
+      reference;  ///< From the suite's folder: a file that stands for the baseline, and is never recorded.
 };
 
 struct Expectation {
@@ -40,7 +42,7 @@ struct Case {
 
 struct Suite {
   std::filesystem::path file, folder;  ///< Absolute.
-  std::filesystem::path baselines;     ///< From `folder`.
+  std::filesystem::path baselines;     ///< From `folder`, or absolute. No baseline is recorded elsewhere.
   std::vector<Case> cases;
 };
 

@@ -48,7 +48,7 @@ class WriteArray final : public FileSinkStar {
       refuse(fmt::format("text has two axes, but the tokens have the shape {}", toText(extent)),
              {"hint: write a .npy file, or name the two with `axes`, such as [frame, col]"});
     }
-    return kernelFor(io::createArray(stage(binding, path_.path), binding.types.inputs[0], extent, axes));
+    return writingKernel(io::createArray(stage(binding, path_.path), binding.types.inputs[0], extent, axes));
   }
 
  private:

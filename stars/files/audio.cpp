@@ -59,7 +59,7 @@ class WriteAudio final : public FileSinkStar {
     style.sampleRate = static_cast<int>(std::lround(*rate));
     if (std::abs(style.sampleRate - *rate) > 1e-9 * *rate)
       warn({path_.where, fmt::format("the sample rate {:.3f} is stored as {}", *rate, style.sampleRate)});
-    return kernelFor(io::createAudio(stage(binding, path_.path), extent, style));
+    return writingKernel(io::createAudio(stage(binding, path_.path), extent, style));
   }
 
  private:

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "kernels/copy.hpp"
-
 namespace mdsdf {
 
 std::vector<SettingSpec> FileSourceStar::settingsWith(std::vector<SettingSpec> own, std::string dtypeHelp) {
@@ -31,20 +29,7 @@ void FileSourceStar::attach(std::shared_ptr<io::Reader> reader, const Settings& 
 }
 
 std::unique_ptr<Kernel> FileSourceStar::prepare(const Binding& binding) const {
-  return makeKernel(
-      [reader = reader_, rate = outputs[0].rate, time = binding.time, repeats = binding.repeatsFile](const Call& call) {
-        const View& out = call.out[0];
-        const Index start = call.firings.lo * rate;
-        const int64_t length = reader->extent[time];
-        for (int64_t done = 0; done < out.shape[time];) {
-          const int64_t position = repeats ? (start[time] + done) % length : start[time] + done;
-          const Box rest = Box{{}, out.shape}.along(time, done, out.shape[time]);
-          if (position >= length) return kernels::clear(out.sub(rest));
-          const int64_t count = std::min(length - position, out.shape[time] - done);
-          reader->read(with(start, time, position), out.sub(rest.along(time, done, done + count)), call.scratch);
-          done += count;
-        }
-      });
+  return readingKernel(reader_, outputs[0].rate, binding);
 }
 
 FileSinkStar::FileSinkStar(const Settings& settings) : path_(settings["path"].outputPath()) {
@@ -58,17 +43,6 @@ void FileSinkStar::refuse(std::string_view cause, std::vector<std::string> notes
 
 io::StagedFile FileSinkStar::stage(const Binding& binding, const std::filesystem::path& name) const {
   return {binding.outputs->stage({name, path_.where, path_.mayLeaveFolder}), name};
-}
-
-std::unique_ptr<Kernel> FileSinkStar::kernelFor(std::unique_ptr<io::Writer> writer) {
-  struct Writing final : Kernel {
-    void fire(const Call& call) override { writer->write(call.firings.lo, call.in[0], call.scratch); }
-    void finish() override { writer->finish(); }
-    std::unique_ptr<io::Writer> writer;
-  };
-  auto kernel = std::make_unique<Writing>();
-  kernel->writer = std::move(writer);
-  return kernel;
 }
 
 std::pair<double, double> endsOf(const Setting& setting, std::string_view form) {

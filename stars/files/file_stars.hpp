@@ -1,7 +1,7 @@
 // What the stars that read and write files share.
 #pragma once
 
-#include "io/token_file.hpp"
+#include "star/file_kernels.hpp"
 #include "star/registry.hpp"
 
 namespace mdsdf {
@@ -44,7 +44,6 @@ class FileSinkStar : public Star {
   [[noreturn]] void refuse(std::string_view cause, std::vector<std::string> notes = {}) const;
   /// Claims `name`, which is the star's path or is made from it.
   io::StagedFile stage(const Binding& binding, const std::filesystem::path& name) const;
-  static std::unique_ptr<Kernel> kernelFor(std::unique_ptr<io::Writer> writer);
 
   io::OutputPath path_;
 };

@@ -68,7 +68,7 @@ class WriteImage final : public FileSinkStar {
     checkSize(extent);
     std::vector<io::StagedFile> files;
     for (int64_t frame = 0; frame < extent[Frame]; ++frame) files.push_back(stage(binding, names_.with(frame)));
-    return kernelFor(io::createPictures(std::move(files), binding.types.inputs[0], extent, style_));
+    return writingKernel(io::createPictures(std::move(files), binding.types.inputs[0], extent, style_));
   }
 
  private:

@@ -5,6 +5,7 @@
 #include "fwi/block_star.hpp"
 #include "fwi/survey.hpp"
 #include "kernels/solver/vectors.hpp"
+#include "star/positional.hpp"
 
 namespace mdsdf::fwi {
 namespace {
@@ -19,7 +20,13 @@ double weightedEnergy(const Survey& survey, const float* weights, const float* y
   return energy;
 }
 
-class Misfit final : public BlockStar {
+/// It tells the first step of a pass by its frame.
+class PassStar : public BlockStar, public Positional {
+ public:
+  bool dependsOn(Axis axis) const override { return axis == Frame; }
+};
+
+class Misfit final : public PassStar {
  public:
   explicit Misfit(const Settings& settings) : survey_(settings), inner_(settings["inner"].integer(1)) {}
 
@@ -101,7 +108,7 @@ class Penalty {
   std::array<float*, 3> weights_{};
 };
 
-class Direction final : public BlockStar {
+class Direction final : public PassStar {
  public:
   explicit Direction(const Settings& settings)
       : model_(modelShape(settings)), inner_(settings["inner"].integer(1)), penalty_(settings["penalty"].number()) {

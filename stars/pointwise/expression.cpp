@@ -13,6 +13,11 @@ ExpressionStar::ExpressionStar(const Settings& settings) {
   if (settings.has("dtype")) dtype_ = settings["dtype"].type();
 }
 
+bool ExpressionStar::dependsOn(Axis axis) const {
+  return std::ranges::any_of(
+      formula_.terms, [&](const expr::Term& term) { return term.op == expr::Op::Position && term.args[0] == axis; });
+}
+
 expr::Token ExpressionStar::compute(Firing& firing, std::span<const expr::Token> in) const {
   if (dtype_) firing.widenTo(*dtype_);
   std::array<expr::lanes::Value, 4> positions{};

@@ -1,13 +1,17 @@
 // What Expr and Generate share.
 #pragma once
 
+#include "star/positional.hpp"
 #include "star/registry.hpp"
 #include "star/token_formula.hpp"
 
 namespace mdsdf {
 
 /// Evaluates the setting `expr`, as the type `dtype` if that is given.
-class ExpressionStar : public PointwiseStar {
+class ExpressionStar : public PointwiseStar, public Positional {
+ public:
+  bool dependsOn(Axis axis) const override;
+
  protected:
   explicit ExpressionStar(const Settings& settings);
 

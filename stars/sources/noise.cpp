@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "star/positional.hpp"
 #include "star/registry.hpp"
 #include "star/token_formula.hpp"
 
@@ -19,7 +20,7 @@ int64_t hashOf(std::string_view name) {
 }
 
 // Each row is a stream of SplitMix64, whose start is a hash of the seed and the row's position.
-class Noise final : public PointwiseStar {
+class Noise final : public PointwiseStar, public Positional {
  public:
   explicit Noise(const Settings& settings)
       : seed_(settings.has("seed") ? settings["seed"].integer() : hashOf(settings.starName())),
@@ -27,6 +28,8 @@ class Noise final : public PointwiseStar {
         dtype_(settings["dtype"].type()) {
     outputs = {{"out", settings["out"].shape()}};
   }
+
+  bool dependsOn(Axis) const override { return true; }
 
  private:
   static constexpr auto kGoldenGamma = static_cast<int64_t>(0x9e3779b97f4a7c15);

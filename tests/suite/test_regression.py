@@ -2,7 +2,6 @@
 import csv
 import json
 import os
-import shutil
 import signal
 import subprocess
 import time
@@ -106,8 +105,8 @@ def suite(mdsdf):
     mdsdf.write(GRAPH, "graphs/fir.yaml")
     mdsdf.write(ENDLESS, "graphs/endless.yaml")
 
-    def run(cases, *args, status=0, **top):
-        mdsdf.write({"defaults": {"graph": "../graphs/fir.yaml"}, "cases": cases, **top}, "suite/s.yaml")
+    def run(cases, *args, status=0):
+        mdsdf.write({"defaults": {"graph": "../graphs/fir.yaml"}, "cases": cases}, "suite/s.yaml")
         done = mdsdf("test", "suite/s.yaml", "--json", *args, status=status)
         return done.stderr if status == 2 else {case["name"]: case for case in json.loads(done.stdout)["cases"]}
     return run
@@ -135,7 +134,7 @@ def start_endless_case(mdsdf):
 
 class TestSuite:
     def test_baselines_are_recorded_only_when_asked(self, mdsdf, suite):
-        baseline = mdsdf.folder / "suite/baselines/fir/y.npy"
+        baseline = mdsdf.folder / "suite/baselines/s/fir/y.npy"
         assert "is missing" in suite([{}], status=1)["fir"]["message"] and not baseline.parent.parent.exists()
         assert statuses(suite([{}], "--update")) == ["recorded"] and list(np.load(baseline)) == [0, 2, 4, 6]
         assert statuses(suite([{}])) == ["passed"]
@@ -200,38 +199,68 @@ class TestSuite:
         assert not Path(f"/proc/{child}").exists() and not (mdsdf.folder / "results").exists()
 
     def test_a_suite_writes_only_in_its_folders(self, mdsdf, suite):
-        (mdsdf.folder / "results").mkdir()
-        (mdsdf.folder / "results/link").symlink_to("../graphs")
+        for link in ("results/link", "suite/baselines/s/linked"):
+            (mdsdf.folder / link).parent.mkdir(parents=True)
+            (mdsdf.folder / link).symlink_to(mdsdf.folder / "suite")
+        np.save(mdsdf.folder / "suite/mine.npy", [1.0])
+        before = {path: path.read_bytes() for path in mdsdf.folder.rglob("*.npy")}
         cases = suite([{"name": "up", "set": {"out": "../../away.npy"}},
                        {"name": "absolute", "set": {"y.path": str(mdsdf.folder / "away.npy")}},
                        {"name": "link", "set": {"out": "away.npy"}},
-                       {"name": "baseline", "expect": {"outputs": {"y.npy": {"baseline": "../away.npy"}}}},
+                       {"name": "linked", "set": {"out": "mine.npy"}},
+                       {"name": "reference", "expect": {"outputs": {"y.npy": {"reference": "mine.npy"}}}},
+                       {"name": "missing", "expect": {"outputs": {"y.npy": {"reference": "away.npy"}}}},
                        {"name": "script", "expect": {"outputs": {"y.npy": {"baseline": "away.sh"}}}},
                        {"name": "../../away", "expect": {"outputs": "none"}}], "--update", status=1)
-        assert statuses(cases) == ["failed"] * 5 + ["passed"] and not list(mdsdf.folder.rglob("away*"))
-        assert "outside" in suite([{}], "--update", baselines="../away", status=1)["fir"]["message"]
-        assert "among the baselines" in suite([{}], "--out", "suite/baselines", status=1)["fir"]["message"]
+        assert statuses(cases) == ["failed"] * 7 + ["passed"] and not list(mdsdf.folder.rglob("away*"))
+        assert before == {path: path.read_bytes() for path in before}
+        assert "among the baselines" in suite([{}], "--out", "suite/baselines/s", status=1)["fir"]["message"]
 
-    def test_a_listed_case_runs_from_copies_of_its_files(self, mdsdf, suite):
-        cases = [{"graph": "../graphs/f*.yaml", "matrix": {"taps": [1, 2]}},
-                 {"name": "fixed", "set": {"file": str(mdsdf.folder / "graphs/x.npy")}}]
-        suite(cases, "--update")
-        _, case, fixed = suite(cases, "--list").values()
-        assert case["portable"] and not fixed["portable"]
-        assert case["files"] == ["graphs/fir.yaml", "graphs/x.npy", "suite/baselines/fir/taps=2/y.npy", "suite/s.yaml"]
-        for name in case["files"]:
-            (mdsdf.folder / "worker" / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(Path(case["root"], name), mdsdf.folder / "worker" / name)
-        for folder in ("graphs", "suite"):
-            shutil.rmtree(mdsdf.folder / folder)
-        mdsdf.folder /= "worker"
-        assert json.loads(mdsdf(*case["args"]).stdout)["passed"] == 1
+    def test_a_suite_runs_no_program(self, mdsdf, suite):
+        words = ["$$(touch ran)", "`touch ran`", "; touch ran", "--report=ran"]
+        suite([{"name": words[0], "matrix": {"file": words}}, {"graph": words[1:]}], status=1)
+        assert not list(mdsdf.folder.rglob("ran"))
+
+    def test_baselines_and_references_may_lie_elsewhere(self, mdsdf, suite):
+        suite([{}], "--update", "--baselines", "store")
+        assert not (mdsdf.folder / "suite/baselines").exists()
+        expect = {"outputs": {"y.npy": {"reference": "../store/fir/y.npy"}}}
+        assert statuses(suite([{"matrix": {"taps": [1, 2]}, "expect": expect}], status=1)) == ["passed", "failed"]
+
+    def test_a_plot_is_compared_as_text(self, mdsdf, suite):
+        mdsdf.write(GRAPH.replace("WriteArray", "Plot").replace("y.npy", "y.svg"), "graphs/fir.yaml")
+        suite([{}], "--update")
+        assert statuses(suite([{}])) == ["passed"]
+        assert "has changed" in suite([{"set": {"taps": -1}}], status=1)["fir"]["message"]
+
+    def test_no_field_of_the_table_is_a_formula(self, mdsdf, suite):
+        values = ["=1", "+A1", "-A1", "@x", "-nan(A1)", "-2.5"]
+        suite([{"name": "-x", "matrix": {"=p": values}}], status=1)
+        header, *rows = csv.reader(open(mdsdf.folder / "results/results.csv"))
+        assert header[1] == "'=p" and [row[1] for row in rows] == [*("'" + text for text in values[:-1]), "-2.5"]
+        assert rows[0][0].startswith("'-x")
+
+    def test_a_list_runs_nothing(self, mdsdf, suite):
+        assert list(suite([{"graph": "../graphs/*.yaml"}], "--list")) == ["endless", "fir"]
+        assert mdsdf("test", "suite/s.yaml", "--list", "--case=fir").stdout == "fir\n"
+        assert not (mdsdf.folder / "results").exists()
 
     @pytest.mark.parametrize("cases, cause", [
         ([], "no 'cases'"), ([{"expct": {}}], "'expect'"), ([{}, {}], "two cases"), ([{"timeout": 0}], "seconds"),
         ([{"matrix": {"a": []}}], "no values"), ([{"expect": {"outputs": ["../y.npy"]}}], "no file"),
+        ([{"expect": {"outputs": {"y.npy": {"baseline": "../y.npy"}}}}], "folder of baselines"),
         ([{"expect": {"error": "x", "memory": 1}}], "nothing else"),
         ([{"matrix": {name: list(range(99)) for name in "abcdefghijkl"}}], "limit")])
     def test_faults_in_the_suite_are_located(self, suite, cases, cause):
         message = suite(cases, status=2)
         assert message.startswith("suite/s.yaml:") and cause in message
+
+
+def test_the_examples_match_their_baselines(mdsdf):
+    done = subprocess.run([mdsdf.project / "scripts/regress.sh", "--out", mdsdf.folder, "--json"],
+                          env={**os.environ, "MDSDF": str(mdsdf.binary)}, capture_output=True, text=True)
+    cases = json.loads(done.stdout)["cases"]
+    assert {case["name"]: case["message"] for case in cases if case["status"] != "passed"} == {}
+    covered = {(mdsdf.project / "tests/graphs" / case["graph"]).resolve() for case in cases}
+    for pattern in ("*.yaml", "paper/*.yaml", "fwi/*.yaml", "bnn/classify.yaml"):
+        assert set((mdsdf.project / "graphs").glob(pattern)) <= covered
