@@ -6,7 +6,15 @@ install(TARGETS mdsdf)
 # Laid out as in the checkout, so that the links between them hold.
 install(DIRECTORY graphs docs DESTINATION ${shared})
 install(PROGRAMS scripts/cluster.py DESTINATION ${shared}/scripts)
+install(PROGRAMS scripts/cluster.py scripts/regress.sh DESTINATION ${shared}/scripts)
+install(DIRECTORY tests/graphs/baselines DESTINATION ${shared}/tests/graphs)
+install(FILES tests/graphs/examples.yaml DESTINATION ${shared}/tests/graphs)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+
+# The scripts run ../build/mdsdf, so there it is a link to the installed program.
+file(RELATIVE_PATH program ${CMAKE_INSTALL_FULL_DATADIR}/mdsdf/build ${CMAKE_INSTALL_FULL_BINDIR}/mdsdf)
+file(CREATE_LINK ${program} ${PROJECT_BINARY_DIR}/installed-program SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/installed-program DESTINATION ${shared}/build RENAME mdsdf)
 
 # Installs, as the file `path`, what mdsdf prints when given the remaining arguments.
 function(mdsdf_install_printed path)

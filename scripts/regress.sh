@@ -3,4 +3,4 @@
 set -euo pipefail
 project=$(dirname "$0")/..
 
-exec "${MDSDF:-$project/build/mdsdf}" test "$project/tests/graphs/examples.yaml" --out "$project/out/regress" "$@"
+exec "${MDSDF:-$project/build/mdsdf}" test "$project/tests/graphs/examples.yaml" --out out/regress "$@"

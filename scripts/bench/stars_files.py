@@ -89,8 +89,9 @@ def save_picture(path: str, x: Array) -> None:
 def pictures(bench: Bench, size: str, x: Array) -> None:
     rgb = (255 * np.dstack([x, x[::-1], x[:, ::-1]])).astype(np.uint8)
     gray, deep = rgb[..., 0].copy(), (65535 * x).astype(np.uint16)
-    for name, kind, picture in [("PNG", "png", rgb), ("PNG gray", "png", gray), ("PNG 16 bits", "png", deep),
-                                ("JPEG", "jpg", rgb), ("TIFF", "tif", rgb), ("PNM", "ppm", rgb)]:
+    cases: list[tuple[str, str, Array]] = [("PNG", "png", rgb), ("PNG gray", "png", gray), ("PNG 16 bits", "png", deep),
+                                           ("JPEG", "jpg", rgb), ("TIFF", "tif", rgb), ("PNM", "ppm", rgb)]
+    for name, kind, picture in cases:
         depth = 8 * picture.itemsize
         star = {"type": "ReadImage", "path": f"x.{kind}", "dtype": "uint8" if depth == 8 else "int32"}
         reader(bench, f"ReadImage {name}, {size}", star, partial(save_picture, x=picture), {"OpenCV": load_picture})

@@ -78,6 +78,7 @@ Array compute(const std::string& source, const std::vector<View>& in, Type type,
   lanes::Code code;
   Arithmetic arithmetic(code);
   std::vector<Token> variables;
+  variables.reserve(in.size());
   for (const View& view : in) variables.push_back(Token::load(code, view.type));
   const Token result = evaluate(arithmetic, parse(source), variables, {});
   storeToken(code, arithmetic.settle(result, type, kernels::Rounding::Nearest, overflow).parts, type);

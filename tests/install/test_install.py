@@ -52,6 +52,20 @@ def test_an_example_runs(installed, prefix, tmp_path):
     assert edges.any() and np.array_equal(edges[clear], (slope > 0.2)[clear])
 
 
+def test_the_regression_script_passes_and_leaves_the_installation_alone(installed, prefix, tmp_path):
+    before = set(prefix.rglob("*"))
+    installed("share/mdsdf/scripts/regress.sh")
+    assert list((tmp_path / "out/regress").rglob("edges.png"))
+    assert set(prefix.rglob("*")) == before
+
+
+def test_the_cluster_script_finds_the_program(installed, prefix, tmp_path):
+    case = {"graph": str(prefix / "share/mdsdf/graphs/paper/figure1.yaml"),
+            "expect": {"outputs": "none", "repetitions": {"A": 3, "B": 2}}}
+    (tmp_path / "suite.yaml").write_text(json.dumps({"cases": [case]}))
+    assert "1 passed" in installed("share/mdsdf/scripts/cluster.py", "test", "suite.yaml")
+
+
 def test_the_schema_accepts_an_example_and_not_a_misspelling(prefix):
     schema = json.loads((prefix / "share/mdsdf/graph.schema.json").read_text())
     graph = yaml.safe_load((prefix / "share/mdsdf/graphs/edges.yaml").read_text())
