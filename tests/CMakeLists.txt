@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 
 set(CMAKE_UNITY_BUILD OFF)
+add_subdirectory(fuzz)
 
 # Tests are mostly glue; optimising them would double the build's time.
 add_compile_options(-O0)

@@ -10,6 +10,8 @@ namespace mdsdf {
 namespace {
 
 constexpr size_t kShownColumns = 120, kMostErrors = 50, kMostListedNames = 12, kLongestComparedName = 100;
+// Of characters. Among very many long names, a hint is not worth the wait.
+constexpr size_t kMostComparedPairs = 5'000'000;
 
 std::string_view lineOf(std::string_view text, int line) {
   for (; line > 1; --line) {
@@ -100,9 +102,12 @@ std::vector<std::string> suggestName(std::string_view name, const std::vector<st
   if (valid.empty()) return {};
   const std::string* nearest = nullptr;
   size_t least = std::string::npos;
+  size_t work = 0;
   for (const std::string& candidate : valid) {
-    const size_t distance =
-        editDistance(name.substr(0, kLongestComparedName), std::string_view(candidate).substr(0, kLongestComparedName));
+    const std::string_view a = name.substr(0, kLongestComparedName),
+                           b = std::string_view(candidate).substr(0, kLongestComparedName);
+    if ((work += a.size() * b.size()) > kMostComparedPairs) return {};
+    const size_t distance = editDistance(a, b);
     if (distance < least) std::tie(least, nearest) = std::pair(distance, &candidate);
   }
   if (least > std::max<size_t>(name.size() / 3, 1) && valid.size() <= kMostListedNames)

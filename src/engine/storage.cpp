@@ -3,20 +3,22 @@
 namespace mdsdf {
 namespace {
 
+[[noreturn]] void refuseBuffers(const Schedule& schedule, std::string_view obstacle) {
+  const Model& model = schedule.model;
+  const auto largest = std::max_element(schedule.buffers.begin(), schedule.buffers.end(),
+                                        [](const Buffer& a, const Buffer& b) { return a.bytes < b.bytes; });
+  const Channel& channel = model.channels[largest - schedule.buffers.begin()];
+  const Link& link = model.links[channel.links[0]];
+  throw Error(link.where,
+              fmt::format("the buffers need {} of memory, but {}", bytesText(schedule.totalBytes), obstacle),
+              {fmt::format("the largest, from '{}' to '{}', takes {}", model.nodes[channel.from.star].name,
+                           model.nodes[link.to.star].name, bytesText(largest->bytes))});
+}
+
 void checkMemory(const Schedule& schedule) {
   const Model& model = schedule.model;
   const int64_t available = machineMemory();
-  if (schedule.totalBytes > available) {
-    const auto largest = std::max_element(schedule.buffers.begin(), schedule.buffers.end(),
-                                          [](const Buffer& a, const Buffer& b) { return a.bytes < b.bytes; });
-    const Channel& channel = model.channels[largest - schedule.buffers.begin()];
-    const Link& link = model.links[channel.links[0]];
-    throw Error(link.where,
-                fmt::format("the buffers need {} of memory, but this machine has {}", bytesText(schedule.totalBytes),
-                            bytesText(available)),
-                {fmt::format("the largest, from '{}' to '{}', takes {}", model.nodes[channel.from.star].name,
-                             model.nodes[link.to.star].name, bytesText(largest->bytes))});
-  }
+  if (schedule.totalBytes > available) refuseBuffers(schedule, "this machine has " + bytesText(available));
   for (const Node& node : model.nodes) {
     const auto check = [&](const Port& port, Type type) {
       const int64_t bytes = cappedProduct(cappedVolume(port.before + port.rate + port.after), type.bytes());
@@ -39,7 +41,12 @@ Storage::Storage(const Schedule& schedule) {
   checkMemory(schedule);
   int64_t total = 0;
   for (const Buffer& buffer : schedule.buffers) total += buffer.copies * roomForOneCopy(buffer);
-  memory_ = Memory(total);
+  try {
+    memory_ = Memory(total);
+  } catch (const std::bad_alloc&) {
+    if (total == 0) throw;
+    refuseBuffers(schedule, "so much is not free");
+  }
   rings_.resize(schedule.buffers.size());
   std::byte* next = memory_.data();
   for (int copy = 0; copy < schedule.threads; ++copy) {

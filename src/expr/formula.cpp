@@ -11,6 +11,9 @@
 namespace mdsdf::expr {
 namespace {
 
+/// Of numbers, names and operations.
+constexpr size_t kMaxTerms = 100'000;
+
 // In the order of Op.
 constexpr std::string_view kNames[] = {"",     "",      "",      "-",    "not",   "abs",   "sqrt", "exp",  "log",
                                        "log2", "log10", "sin",   "cos",  "tan",   "asin",  "acos", "atan", "sinh",
@@ -87,6 +90,8 @@ class Parser {
   }
 
   int add(const Term& term) {
+    if (formula_.terms.size() == kMaxTerms)
+      formula_.fail(term.column, fmt::format("the expression is longer than the limit of {} terms", kMaxTerms));
     formula_.terms.push_back(term);
     return static_cast<int>(formula_.terms.size()) - 1;
   }

@@ -1,6 +1,7 @@
 #include "graph/faults.hpp"
 
 #include <array>
+#include <unordered_set>
 
 #include "graph/limits.hpp"
 #include "star/values.hpp"
@@ -57,9 +58,10 @@ void Faults::throwIfAny(const std::vector<Diagnostic>& last) const {
 
 bool Faults::checkKeys(const Value& map, const std::vector<std::string>& valid, std::string_view what,
                        std::string_view prefix) {
+  const std::unordered_set<std::string_view> names(valid.begin(), valid.end());
   bool known = true;
   for (const Value& key : map.keys) {
-    if (std::find(valid.begin(), valid.end(), key.text) != valid.end()) continue;
+    if (names.contains(key.text)) continue;
     known = false;
     add({key.where, fmt::format("unknown {} {}{}", what, describe(key), valid.empty() ? "; it has none" : ""),
          suggestName(key.text, valid)},

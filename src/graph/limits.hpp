@@ -1,4 +1,4 @@
-// How large a graph may be. docs/language.md states each limit.
+// How large a graph may be. docs/limits.md states each limit.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,8 @@ inline constexpr std::int64_t kMaxYamlBytes = 4 << 20, kMaxXmlBytes = 32 << 20;
 inline constexpr int kMaxNesting = 100;
 /// After galaxies are expanded; each use of a galaxy counts as a star.
 inline constexpr std::int64_t kMaxStars = 100'000, kMaxArcs = 500'000;
+/// Of a star's own name, without those of the galaxies around it.
+inline constexpr size_t kMaxNameBytes = 256;
 /// After aliases, params and galaxies are expanded.
 inline constexpr std::int64_t kMaxValues = 2'000'000, kMaxTextBytes = 64 << 20;
 
@@ -46,8 +48,10 @@ class Budget {
 
  private:
   [[noreturn]] static void refuse(const Location& where, std::string_view limit) {
-    throw LimitError(where, fmt::format("aliases, params and galaxies expand past the limit of {}", limit),
-                     {"hint: a large matrix belongs in an array file"});
+    throw LimitError(
+        where,
+        fmt::format("the file, with what aliases, params and galaxies copy, expands past the limit of {}", limit),
+        {"hint: a large matrix belongs in an array file"});
   }
 
   std::int64_t values_ = 0, textBytes_ = 0;

@@ -55,7 +55,6 @@ Diagnostic missingArcError(std::string_view star, std::string_view port, const L
 void Members::add(Member member) {
   if (!indices_.emplace(member.name, members_.size()).second)
     throw Error(member.where, fmt::format("the star '{}' is given twice", member.name));
-  longestName_ = std::max(longestName_, member.name.size());
   members_.push_back(std::move(member));
 }
 
@@ -109,7 +108,7 @@ std::pair<Member*, std::string> Members::findMember(const Value& end) {
   expectKind(end, Value::Kind::Scalar, "an arc's end must be a star or star.port");
   const std::string& text = end.text;
   // Names in SDF3 files may hold dots.
-  size_t dot = text.size() <= longestName_ ? text.size() : text.rfind('.', longestName_);
+  size_t dot = text.size() <= kMaxNameBytes ? text.size() : text.rfind('.', kMaxNameBytes);
   for (; dot != std::string::npos && dot > 0; dot = text.rfind('.', dot - 1)) {
     const auto found = indices_.find(text.substr(0, dot));
     if (found != indices_.end() && dot + 1 != text.size())

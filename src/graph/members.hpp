@@ -60,7 +60,6 @@ class Members {
   Faults& faults_;
   std::vector<Member> members_;
   std::unordered_map<std::string, size_t> indices_;
-  size_t longestName_ = 0;
 };
 
 }  // namespace mdsdf

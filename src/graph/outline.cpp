@@ -173,6 +173,8 @@ class Outliner {
     member.name = params.expand(key).text;
     if (member.name.empty() || member.name.find('/') != std::string::npos)
       throw Error(key.where, fmt::format("a star's name must be a word without '/', not {}", describe(key)));
+    if (member.name.size() > kMaxNameBytes)
+      throw LimitError(key.where, fmt::format("a star's name is longer than the limit of {} bytes", kMaxNameBytes));
     const std::string name = prefix + member.name;
     if (names_.size() == kMaxStars)
       throw LimitError(key.where, fmt::format("the graph expands past the limit of {} stars", kMaxStars));

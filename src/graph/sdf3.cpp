@@ -41,7 +41,8 @@ class Translator {
     const Element properties = application.child("sdfProperties");
     actors_ = byAttribute(graph, "actor", "name");
     actorProperties_ = byAttribute(properties, "actorProperties", "actor");
-    channelProperties_ = byAttribute(properties, "channelProperties", "channel");
+    tokenSizes_ = byAttribute(properties, "channelProperties", "channel");
+    for (auto& [channel, element] : tokenSizes_) element = element.child("tokenSize");
 
     Value stars = mapAt(graph), arcs{.kind = Kind::List, .where = locate(graph)};
     for (const Element actor : graph.children("actor")) {
@@ -85,6 +86,13 @@ class Translator {
                 fmt::format("'{}' must be a whole number from {} to 2^62, not '{}'", name, least, excerpt(text)));
   }
 
+  /// Reads it once, since an element may be long, and any number of channels may refer to it.
+  int64_t sharedCount(Element element, const char* name, int64_t least) {
+    const auto [entry, isNew] = sharedCounts_.try_emplace(element);
+    if (isNew) entry->second = count(element, name, least);
+    return entry->second;
+  }
+
   ElementsByName byAttribute(Element parent, const char* tag, const char* key) const {
     ElementsByName elements;
     for (const Element element : parent.children(tag)) {
@@ -112,7 +120,8 @@ class Translator {
     for (const char c : text) escaped.append(c == '$' ? 2 : 1, c);
     return scalarValue(escaped, locate(element));
   }
-  static void put(Value& map, const std::string& key, Value item) {
+  void put(Value& map, const std::string& key, Value item) {
+    budget_.spend(2, 0, map.where);
     addEntry(map, scalarValue(key, map.where), std::move(item));
   }
 
@@ -131,7 +140,7 @@ class Translator {
       const std::string type = attribute(processor, "type");
       const Element time = processor.child("executionTime");
       if (seen.emplace(type, processor).second)
-        addEntry(times, literal(type, processor), number(time.empty() ? 0 : count(time, "time", 0), processor));
+        put(times, literal(type, processor).text, number(time.empty() ? 0 : count(time, "time", 0), processor));
     }
     Value star = mapAt(actor);
     put(star, "type", literal(actorTypeName(), actor));
@@ -143,25 +152,28 @@ class Translator {
   Value arc(Element channel) {
     Value arc = mapAt(channel);
     const auto putEnd = [&](const char* actorKey, const char* portKey, const char* end, const char* rate) {
-      const std::string actor = attribute(named(actors_, channel, actorKey), "name");
+      named(actors_, channel, actorKey);
+      const std::string actor = attribute(channel, actorKey);
       const Element port = named(ports_[actor], channel, portKey);
-      put(arc, end, literal(actor + "." + attribute(port, "name"), channel));
-      put(arc, rate, number(count(port, "rate", 1), port));
+      put(arc, end, literal(actor + "." + attribute(channel, portKey), channel));
+      put(arc, rate, number(sharedCount(port, "rate", 1), port));
     };
     putEnd("srcActor", "srcPort", "from", "produce");
     putEnd("dstActor", "dstPort", "to", "consume");
     if (!channel.attribute("initialTokens").empty())
       put(arc, "delay", number(count(channel, "initialTokens", 0), channel));
     const std::string name(trimmed(channel.attribute("name").value()));
-    if (const Element size = channelProperties_[name].child("tokenSize"))
-      put(arc, "bytes", number(std::max<int64_t>(ceilDiv(count(size, "sz", 0), 8), 1), size));
+    if (const Element size = tokenSizes_[name])
+      put(arc, "bytes", number(std::max<int64_t>(ceilDiv(sharedCount(size, "sz", 0), 8), 1), size));
     return arc;
   }
 
   std::shared_ptr<const SourceText> source_;
   std::vector<size_t> lineStarts_{0};
-  ElementsByName actors_, actorProperties_, channelProperties_;
+  ElementsByName actors_, actorProperties_, tokenSizes_;
   std::map<std::string, ElementsByName> ports_;
+  std::map<Element, int64_t> sharedCounts_;
+  Budget budget_;
 };
 
 }  // namespace

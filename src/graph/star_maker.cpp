@@ -30,6 +30,8 @@ std::unique_ptr<Star> makeStar(const Outline::StarEntry& entry, const Settings& 
     return entry.type->make(settings);
   } catch (const LimitError&) {
     throw;
+  } catch (const std::bad_alloc&) {
+    throw LimitError(entry.where, fmt::format("the settings of '{}' do not fit in memory", entry.name));
   } catch (const Error& error) {
     std::vector<Diagnostic> diagnostics = error.diagnostics();
     for (Diagnostic& diagnostic : diagnostics) {

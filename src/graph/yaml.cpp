@@ -26,6 +26,17 @@ int64_t unclosedParentheses(std::string_view text) {
   return std::count(text.begin(), text.end(), '(') - std::count(text.begin(), text.end(), ')');
 }
 
+/// yaml-cpp scans to the end of an outermost bracket, at 250 bytes for each inner one, before it reports any. So a text
+/// is cut where its brackets are far too deep, unless they turn out to stand in quotes or comments.
+std::optional<std::string_view> cutAtDeepBrackets(std::string_view text) {
+  constexpr int kFarTooDeep = 100 * kMaxNesting;
+  for (int at = 0, depth = 0; at < text.size(); ++at) {
+    if (text[at] == ']' || text[at] == '}') depth = std::max(depth - 1, 0);
+    if ((text[at] == '[' || text[at] == '{') && ++depth == kFarTooDeep) return text.substr(0, at);
+  }
+  return std::nullopt;
+}
+
 class Builder final : public YAML::EventHandler {
  public:
   Builder(std::string_view text, Location origin, Budget& budget)
@@ -241,6 +252,15 @@ class Builder final : public YAML::EventHandler {
 }  // namespace
 
 Value parseYaml(const std::shared_ptr<const SourceText>& source, Budget& budget) {
+  if (const std::optional<std::string_view> start = cutAtDeepBrackets(source->text)) {
+    try {
+      Budget spare;
+      Builder(*start, {source, 1, 1}, spare).build();
+    } catch (const LimitError&) {
+      throw;
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the cut may be its cause.
+    }
+  }
   return Builder(source->text, {source, 1, 1}, budget).build();
 }
 

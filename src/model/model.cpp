@@ -107,11 +107,16 @@ class ModelBuilder {
   }
 
   // The size of an abstract star's tokens passes through the stars that only copy them.
-  int64_t tokenBytes(Endpoint from) const {
+  int64_t tokenBytes(Endpoint from) {
     const Type type = written(from);
-    for (size_t i = 0; i < graph_.stars.size() && graph_.stars[from.star].star->traits.passesTokenOn; ++i)
-      from = graph_.arcs[topology_.arcsIn[from.star][0]].from;
-    const int64_t stated = graph_.stars[from.star].star->outputs[from.port].tokenBytes;
+    std::vector<int> copiers;
+    for (; graph_.stars[from.star].star->traits.passesTokenOn && passedBytes_.emplace(from.star, 0).second;
+         from = graph_.arcs[topology_.arcsIn[from.star][0]].from)
+      copiers.push_back(from.star);
+    const auto known = passedBytes_.find(from.star);
+    const int64_t stated =
+        known != passedBytes_.end() ? known->second : graph_.stars[from.star].star->outputs[from.port].tokenBytes;
+    for (const int copier : copiers) passedBytes_[copier] = stated;
     return stated > 0 ? stated : type.bytes();
   }
 
@@ -167,7 +172,8 @@ class ModelBuilder {
   Model model_;
   std::vector<Signature> types_;
   Lengths lengths_;
-  std::vector<int> nodeOf_;  // -1 for a star that vanishes.
+  std::vector<int> nodeOf_;             // -1 for a star that vanishes.
+  std::map<int, int64_t> passedBytes_;  // What reaches the copying stars that are traced already; 0 if none is stated.
 };
 
 }  // namespace

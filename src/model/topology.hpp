@@ -35,6 +35,8 @@ decltype(auto) onBehalfOf(const std::string& star, const Location& where, Step&&
   } catch (Error& error) {
     error.locate(where, "'" + star + "': ");
     throw;
+  } catch (const std::bad_alloc&) {
+    throw Error(where, "'" + star + "': its tables and working space do not fit in memory");
   }
 }
 

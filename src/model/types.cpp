@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <deque>
+#include <set>
 
 #include "kernels/convert.hpp"
 
@@ -43,12 +44,15 @@ class TypeFlow {
       if (std::any_of(arcs.begin(), arcs.end(), [&](int arc) { return known(arc); })) queue.push_back(star);
     }
     if (queue.empty()) queue.push_back(component[0]);
+    std::set<int> waiting(queue.begin(), queue.end());
     for (; !queue.empty(); queue.pop_front()) {
       const int star = queue.front();
+      waiting.erase(star);
       if (!update(star)) continue;
       for (const int arc : topology_.arcsOut[star]) {
         const int reader = graph_.arcs[arc].to.star;
-        if (topology_.componentOf[reader] == topology_.componentOf[star]) queue.push_back(reader);
+        if (topology_.componentOf[reader] == topology_.componentOf[star] && waiting.insert(reader).second)
+          queue.push_back(reader);
       }
     }
   }

@@ -91,11 +91,11 @@ std::vector<Group> cutIntoStages(const Group& group) {
 }  // namespace
 
 int64_t FastArranger::iterationsPerPeriod(const Group& part, int64_t iterations) {
-  double wanted = kTokensPerPeriod / tokensMoved(part);
+  const double usual = kTokensPerPeriod / tokensMoved(part);
+  double wanted = usual;
   // Files want long rows, within reason.
   for (int member = 0; member < static_cast<int>(part.members.size()); ++member)
-    wanted = std::max(wanted,
-                      std::min(leastShare(part, member, part.model->time), 4 * kTokensPerPeriod / tokensMoved(part)));
+    wanted = std::max(wanted, std::min(leastShare(part, member, part.model->time), 4 * usual));
   return std::min(iterations, static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(std::max(wanted, 1.0)))));
 }
 

@@ -138,7 +138,8 @@ class BinaryConvolve final : public FilterBank {
     const Array& values = weights_.values();
     const bool areSigns = visitType(values.type(), [&]<typename T>(T) {
       int64_t signs = 0;
-      for (const T weight : std::span(values.data<T>(), values.size())) signs += (weight == T{1}) | (-weight == T{1});
+      for (const T weight : std::span(values.data<T>(), values.size()))
+        signs += int{weight == T{1}} | int{-weight == T{1}};
       return signs == values.size();
     });
     if (!areSigns) settings["weights"].fail("must all be +1 or -1");

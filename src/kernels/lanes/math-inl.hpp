@@ -47,18 +47,21 @@ HWY_INLINE V eachLane(V a, V b, Function function) {
 
 #undef MDSDF_UNARY
 #undef MDSDF_BINARY
+#define MDSDF_UNARY_BY_LANE(name) \
+  template <class V> HWY_INLINE V name(V a) { return eachLane(a, a, [](auto x, auto) { return std::name(x); }); }
+#define MDSDF_BINARY_BY_LANE(name) \
+  template <class V> HWY_INLINE V name(V a, V b) { return eachLane(a, b, [](auto x, auto y) { return std::name(x, y); }); }
 #ifdef MDSDF_LIBMVEC
 #define MDSDF_ONE(type) type
 #define MDSDF_TWO(type) type, type
-#define MDSDF_UNARY(name) MDSDF_LIBMVEC(name, "v", MDSDF_ONE) \
-  template <class V> HWY_INLINE V name(V a) { return V{name##Raw(a.raw)}; }
-#define MDSDF_BINARY(name) MDSDF_LIBMVEC(name, "vv", MDSDF_TWO) \
-  template <class V> HWY_INLINE V name(V a, V b) { return V{name##Raw(a.raw, b.raw)}; }
+// The tape's vectors have one lane, and meet this target if the whole program is built for it.
+#define MDSDF_UNARY(name) MDSDF_LIBMVEC(name, "v", MDSDF_ONE) MDSDF_UNARY_BY_LANE(name) \
+  template <class V> requires(kLanesOf<V> > 1) HWY_INLINE V name(V a) { return V{name##Raw(a.raw)}; }
+#define MDSDF_BINARY(name) MDSDF_LIBMVEC(name, "vv", MDSDF_TWO) MDSDF_BINARY_BY_LANE(name) \
+  template <class V> requires(kLanesOf<V> > 1) HWY_INLINE V name(V a, V b) { return V{name##Raw(a.raw, b.raw)}; }
 #else
-#define MDSDF_UNARY(name) \
-  template <class V> HWY_INLINE V name(V a) { return eachLane(a, a, [](auto x, auto) { return std::name(x); }); }
-#define MDSDF_BINARY(name) \
-  template <class V> HWY_INLINE V name(V a, V b) { return eachLane(a, b, [](auto x, auto y) { return std::name(x, y); }); }
+#define MDSDF_UNARY MDSDF_UNARY_BY_LANE
+#define MDSDF_BINARY MDSDF_BINARY_BY_LANE
 #endif
 
 namespace libm {
@@ -171,7 +174,7 @@ HWY_INLINE V power(V a, V b) {
   a = hn::IfThenElse(zero, splat<V>(1), a);
 #ifdef MDSDF_LIBMVEC
   // Ordinary float32 operands take a third of libmvec's time.
-  if constexpr (sizeof(hn::TFromV<V>) == sizeof(float)) {
+  if constexpr (sizeof(hn::TFromV<V>) == sizeof(float) && kLanesOf < V >> 1) {
     const hn::DFromV<V> d;
     const hn::Half<decltype(d)> half;
     V mantissa, exponent;
