@@ -9,8 +9,10 @@
 # Dask leaves many of its functions without types.
 # mypy: allow-untyped-calls
 import argparse
+import collections
 import contextlib
 import ctypes
+import functools
 import itertools
 import json
 import logging
@@ -20,8 +22,9 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-import warnings
+from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import Any, Iterator
 
@@ -78,6 +81,7 @@ def perform(task: Json, inputs: Files, program: str) -> tuple[Json, Files]:
         folder.mkdir(parents=True)
         write_files(root, inputs)
         outcome = supervise([found, *task["arguments"], f"--out={out}"], folder, task["timeout"])
+        outcome["slot"] = f"{worker.address} {threading.get_ident()}"
         return outcome, {str(path.relative_to(out)): path.read_bytes() for path in out.rglob("*") if path.is_file()}
 
 
@@ -90,16 +94,19 @@ def inputs_of(task: Json) -> Files:
     return inputs
 
 
-def spread(client: Client, tasks: list[Json], program: str, slots: int, results: Path) -> list[float]:
-    """Leaves each task's outcome and outputs in `results`, and returns the seconds that their runs took.
+def spread(client: Client, tasks: list[Json], program: str, slots: int, results: Path) -> None:
+    """Leaves each task's outcome and outputs in `results`, and says how long they took.
 
     Inputs travel inside their task, so the scheduler can hand it to another worker if one dies.
     """
-    waiting, running, done, seconds = iter(tasks), {}, as_completed(), []
+    waiting, running, done, start = iter(tasks), {}, as_completed(), time.perf_counter()
+    busy: dict[str | None, float] = collections.defaultdict(float)
+    ended = 0
 
     def submit(count: int) -> None:
         for task in itertools.islice(waiting, count):
-            future = client.submit(perform, task, inputs_of(task), program, pure=False)
+            # Dask would turn large arguments into text, to warn of them, which takes longer than to send them.
+            future = client.submit(functools.partial(perform, task, inputs_of(task), program), pure=False)
             running[future] = task
             done.add(future)
 
@@ -113,13 +120,15 @@ def spread(client: Client, tasks: list[Json], program: str, slots: int, results:
         future.release()
         write_files(results / task["name"] / "out", outputs)
         write_files(results / task["name"], {"outcome.json": json.dumps(outcome | {"outputs": [*outputs]}).encode()})
-        seconds.append(outcome["seconds"])
+        busy[outcome.get("slot")] += outcome["seconds"]
+        ended += 1
         if task["essential"] and (outcome["status"] or outcome["signal"]):
             break
         submit(1)
         if sys.stderr.isatty():
-            print(f"{len(seconds)} of {len(tasks)} tasks", end="\r", file=sys.stderr)
-    return seconds
+            print(f"{ended} of {len(tasks)} tasks", end="\r", file=sys.stderr)
+    print(f"tasks: {ended}, at once: {slots}, seconds: {time.perf_counter() - start:.3f}, in mdsdf: "
+          f"{sum(busy.values()):.3f}, on the busiest thread: {max(busy.values(), default=0):.3f}", file=sys.stderr)
 
 
 def local_cluster(workers: int, scratch: Path) -> SpecCluster:
@@ -132,7 +141,7 @@ def local_cluster(workers: int, scratch: Path) -> SpecCluster:
             "dashboard_address": f"{LOOPBACK}:0"}
     worker = {"cls": Worker, "options": {**node, "nthreads": 1, "memory_limit": 0, "local_directory": str(scratch)}}
     return SpecCluster(dict.fromkeys(range(workers), worker), {"cls": Scheduler, "options": {**node, "port": 0}},
-                       security=key, silence_logs=logging.CRITICAL)
+                       security=key)
 
 
 @contextlib.contextmanager
@@ -167,10 +176,7 @@ def run(args: argparse.Namespace, options: list[str], scratch: Path) -> None:
             command += options
             listing = "--tasks"
         tasks = json.loads(call([*command, listing], subprocess.PIPE))
-        start = time.perf_counter()
-        seconds = spread(client, tasks, args.mdsdf, slots, results)
-        print(f"tasks: {len(seconds)}, at once: {slots}, seconds: {time.perf_counter() - start:.3f}, "
-              f"seconds in mdsdf: {sum(seconds):.3f}", file=sys.stderr)
+        spread(client, tasks, args.mdsdf, slots, results)
     call([*command, f"--finished={results}"])
 
 
@@ -192,13 +198,15 @@ def main() -> None:
         parser.error("cannot find mdsdf; build it, or give its path with --mdsdf")
     args.mdsdf = os.path.abspath(program)
 
-    warnings.filterwarnings("ignore", "Large object of size")
+    logging.disable()  # Dask logs a traceback for each fault that is reported below
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         with tempfile.TemporaryDirectory(prefix="mdsdf-") as scratch:
             run(args, options, Path(scratch))
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
+    except CancelledError:
+        sys.exit("cluster.py: error: the scheduler has gone, or has cancelled the tasks")
     except (OSError, ValueError, TimeoutError) as error:
         sys.exit(f"cluster.py: error: {error}")
 

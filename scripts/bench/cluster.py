@@ -33,10 +33,11 @@ def invert(bench: Bench, scheduler: str, passes: int) -> tuple[float, Array]:
          "--set=model=model.npy", f"--set=outer={passes}"],
         cwd=bench.folder, capture_output=True, text=True, check=True)
     command = time.perf_counter() - start
-    tasks, slots, spread, working = map(float, re.findall(r": ([\d.]+)", said.stderr.splitlines()[-1]))
-    least = working / slots
-    print(f"{slots:.0f} at once: {tasks:.0f} tasks of {working / tasks:.1f} s. Dask adds {spread / least - 1:.2%}, "
-          f"with any wait for the slower worker; the script's start, the cut and the join add {command - spread:.2f} s")
+    tasks, slots, spread, working, busiest = map(float, re.findall(r": ([\d.]+)", said.stderr.splitlines()[-1]))
+    print(f"{slots:.0f} at once: {tasks:.0f} tasks of {working / tasks:.1f} s. "
+          f"Dask adds {spread / busiest - 1:.2%} to the busiest worker's time, "
+          f"and {spread * slots / working - 1:.2%} to the mean; "
+          f"the script's start, the cut and the join add {command - spread:.2f} s")
     return command, bench.load("chi.npy")
 
 

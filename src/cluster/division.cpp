@@ -124,7 +124,7 @@ class Divider {
   void addArc(const Graph::Arc& arc) {
     const std::string ends = fmt::format("{} -> {}", graph_.stars[arc.from.star].name, graph_.stars[arc.to.star].name);
     if (arc.delay[axis()] != 0) division_.refuse(arc.where, fmt::format("{} has a delay along that axis", ends));
-    if (arc.initial.size() > 0 && arc.initial.shape()[axis()] > 1)
+    if (!arc.initial.empty() && arc.initial.shape()[axis()] > 1)
       division_.refuse(arc.where, fmt::format("the initial values of {} vary along that axis", ends));
     if (!division_.isSpread[arc.to.star] && std::ranges::count(division_.crossings, arc.from) == 0)
       division_.crossings.push_back(arc.from);

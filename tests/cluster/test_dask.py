@@ -121,6 +121,13 @@ def test_a_worker_dies_and_the_results_are_those_of_a_local_run(mdsdf, start, cl
     finish(cluster("split", "graph.yaml", "--set=gain=3", "--parts=4", "--scheduler", address))
     assert np.array_equal(mdsdf.load("sub/y.npy"), 3 * mdsdf.load("x.npy"))
 
+    client = cluster("test", mdsdf.write({"cases": ["endless.yaml"]}, "long.yaml"), "--scheduler", address,
+                     "--out=lost")
+    wait_for(psutil.Process(survivor.pid).children, client)
+    scheduler.kill()
+    assert finish(client, status=1)[1] == "cluster.py: error: the scheduler has gone, or has cancelled the tasks\n"
+    assert not (mdsdf.folder / "lost").exists()
+
 
 def test_a_local_cluster_records_baselines(mdsdf, cluster):
     suite = mdsdf.write({"cases": [{"graph": "graph.yaml", "matrix": {"gain": [2, 3]}}]}, "suite.yaml")
