@@ -60,6 +60,11 @@ def test_a_long_line_keeps_its_peaks_in_a_small_file(mdsdf):
     assert (mdsdf.folder / "plot.svg").stat().st_size < 50_000
 
 
+def test_a_long_ramp_is_no_staircase(mdsdf):
+    [(x, y)] = lines(plot(mdsdf, np.arange(120_000.0)))
+    assert np.abs(x - y).max() < 40  # Half a step would be 50.
+
+
 def test_what_is_not_finite_leaves_a_gap(mdsdf):
     [path] = plot(mdsdf, np.array([1, 2, np.nan, 3, 4, np.inf, 5])).findall("{*}svg/{*}path")
     assert re.findall("[ML]", path.get("d")) == list("MLMLM")

@@ -1,7 +1,5 @@
 #include "io/plot/figure.hpp"
 
-#include <numeric>
-
 #include "core/diagnostic.hpp"
 
 namespace mdsdf::plot {
@@ -72,12 +70,11 @@ Series Figure::line(const Digest& digest, int64_t index) const {
   Series series;
   for (int64_t cell = 0; cell < digest.cells()[across_]; ++cell) {
     const int64_t first = cell * block_[across_], last = std::min(first + block_[across_], shown_.hi[across_]) - 1;
-    const double x = position(across_, std::midpoint<double>(first, last));
     auto [from, to] = digest[with(with({}, down_, index), across_, cell)].range;
     if (cell > 0 && std::abs(series.points.back().y - to) < std::abs(series.points.back().y - from))
       std::swap(from, to);
-    series.points.push_back({x, from});
-    if (to != from) series.points.push_back({x, to});
+    series.points.push_back({position(across_, first), from});
+    if (last > first) series.points.push_back({position(across_, last), to});
   }
   return series;
 }

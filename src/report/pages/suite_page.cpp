@@ -65,8 +65,8 @@ Html failuresPart(const suite::Suite& suite, const fs::path& folder, std::span<c
 std::string suitePage(const suite::Suite& suite, const fs::path& folder, const CaseResults& results) {
   std::vector<const CaseResult*> cases;
   for (const CaseResult& result : results) cases.push_back(&result);
-  const auto passed = std::ranges::stable_partition(cases, std::not_fn(&CaseResult::passed));
-  const std::span failed(cases.begin(), passed.begin());
+  const auto passed = std::stable_partition(cases.begin(), cases.end(), std::not_fn(&CaseResult::passed));
+  const std::span failed(cases.begin(), passed);
 
   Rows rows{{"case", "graph", "status", "seconds", "buffers"}};
   for (const CaseResult* result : cases) {
@@ -74,8 +74,9 @@ std::string suitePage(const suite::Suite& suite, const fs::path& folder, const C
                     fmt::format("{:.2f}", result->seconds),
                     result->memoryBytes ? bytesText(*result->memoryBytes) : ""});
   }
-  Page page("mdsdf test", suite.file.filename().string(),
-            facts({{"passed", std::to_string(passed.size())}, {"failed", std::to_string(failed.size())}}));
+  Page page(
+      "mdsdf test", suite.file.filename().string(),
+      facts({{"passed", std::to_string(cases.size() - failed.size())}, {"failed", std::to_string(failed.size())}}));
   if (!failed.empty()) page.addSection("Failures", failuresPart(suite, folder, failed));
   page.addSection("All cases", table("lllrr", rows));
   return page.finish();
