@@ -7,14 +7,14 @@
 namespace mdsdf::io {
 namespace {
 
-constexpr std::int64_t kAlignment = 256 << 10;
+constexpr std::int64_t kWriteBoundary = 256 << 10;
 
 }  // namespace
 
 std::byte* WriteBehind::place(std::int64_t offset, std::int64_t bytes) {
   Pending& pending = ownPending();
   const bool follows = offset == pending.offset + pending.size;
-  writeFirst(follows ? offset / kAlignment * kAlignment - pending.offset : pending.size, pending);
+  writeFirst(follows ? offset / kWriteBoundary * kWriteBoundary - pending.offset : pending.size, pending);
   pending.offset = offset - pending.size;
   pending.size += bytes;
   if (std::ssize(pending.bytes) < pending.size) pending.bytes.resize(pending.size);
