@@ -11,6 +11,10 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC report GTest::gmock GTest::gtest_main)
 
+add_library(cap_vectors MODULE targets/cap_vectors.cpp)
+target_link_libraries(cap_vectors PRIVATE PkgConfig::highway)
+set_target_properties(cap_vectors PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 # Each folder of C++ tests is one program, FOLDER_tests.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 foreach(source IN LISTS test_sources)

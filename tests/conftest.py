@@ -1,6 +1,7 @@
 """Fixtures for tests that drive the built program as a user does."""
 import json
 import os
+import re
 import resource
 import subprocess
 from pathlib import Path
@@ -10,6 +11,8 @@ import pytest
 
 PROJECT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("MDSDF", PROJECT / "build" / "mdsdf"))
+# Sanitizers reserve terabytes of addresses, so they cannot run under a cap on memory.
+IS_SANITIZED = re.search(rb"__[at]san_init", BINARY.read_bytes()) is not None
 
 
 class Mdsdf:
