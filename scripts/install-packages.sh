@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing for the given purposes: build, test, package, lint, benchmark.
+# Installs the Debian packages that are missing for the given purposes: build, test, package, fuzz, lint, benchmark.
 set -euo pipefail
 
 if ! command -v apt-get >/dev/null; then

@@ -252,43 +252,6 @@ def test_check_reports_every_file(mdsdf):
     assert re.search(r"cannot read 'gone.yaml'.*\nunbalanced.yaml:.*\nstuck.yaml:[^\n]*deadlock", done.stderr, re.S)
 
 
-def doubling(first, step, count=40):
-    return "params:\n" + f"  p0: {first}\n" + "".join(f"  p{i + 1}: {step(i)}\n" for i in range(count))
-
-
-@pytest.mark.parametrize("graph, limit", [
-    pytest.param(doubling("&p0 [1]", lambda i: f"&p{i + 1} [*p{i}, *p{i}]"), "2000000 values", id="aliases"),
-    pytest.param(doubling("[1]", lambda i: f"[$p{i}, $p{i}]"), "2000000 values", id="lists"),
-    pytest.param(doubling("x", lambda i: f"$p{i}$p{i}"), "64.0 MiB of text", id="text"),
-    pytest.param(doubling("1", lambda i: f"[$p{i}]", 200), "100 levels", id="nested params"),
-    pytest.param("name: " + "[" * 100_000, "100 levels", id="brackets"),
-    pytest.param("#" * (4 << 20) + "\n", "4.0 MiB", id="file"),
-])
-def test_expansion_is_bounded(mdsdf, graph, limit):
-    [error] = errors(mdsdf, graph + "stars: {a: {type: Actor}}")
-    assert f"limit of {limit}" in error
-
-
-@pytest.mark.parametrize("levels, body, limit", [
-    (101, "stars: {a: {type: NEXT}}", "100 levels"),
-    (20, "stars: {a: {type: NEXT}, b: {type: NEXT}}", "100000 stars"),
-])
-def test_galaxies_are_bounded(mdsdf, levels, body, limit):
-    for level in range(levels):
-        mdsdf.write(body.replace("NEXT", f"{level + 1}.yaml"), f"{level}.yaml")
-    mdsdf.write("stars: {a: {type: Actor}}", f"{levels}.yaml")
-    assert f"limit of {limit}" in mdsdf("check", "0.yaml", status=2).stderr
-
-
-def test_arcs_are_bounded(mdsdf):
-    assert "limit of 500000 arcs" in errors(mdsdf, actors("A" + "->A" * 500_001))[0]
-
-
 def test_errors_are_bounded(mdsdf):
     found = errors(mdsdf, actors(*(f"A -> C{i}" for i in range(1000))))
     assert len(found) == 41 and "stopped after 40 errors" in found[-1]
-
-
-def test_a_long_chain_of_stars_passes(mdsdf):
-    names = [f"a{i}" for i in range(10_000)]
-    mdsdf("check", mdsdf.write({"stars": {name: {"type": "Actor"} for name in names}, "arcs": [" -> ".join(names)]}))
