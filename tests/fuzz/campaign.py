@@ -25,7 +25,8 @@ def fuzz(program: Path, seeds: Seeds, seconds: float, home: Path, folder: Path) 
         (home / name).mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds.inputs):
         (home / "corpus" / f"seed-{number}").write_bytes(seed)
-    (home / "words").write_text("".join('"' + "".join(f"\\x{byte:02x}" for byte in word) + '"\n' for word in seeds.words))
+    escaped = ("".join(f"\\x{byte:02x}" for byte in word) for word in seeds.words)
+    (home / "words").write_text("".join(f'"{word}"\n' for word in escaped))
     start = cpu_seconds()
     with open(home / "log", "w") as log:
         while (left := seconds - (cpu_seconds() - start)) > 0:
@@ -34,7 +35,8 @@ def fuzz(program: Path, seeds: Seeds, seconds: float, home: Path, folder: Path) 
                             "-print_final_stats=1"], cwd=folder, stdout=subprocess.DEVNULL, stderr=log)
     runs = sum(map(int, re.findall(r"number_of_executed_units: (\d+)", (home / "log").read_text(errors="replace"))))
     findings = len(list((home / "findings").iterdir()))
-    print(f"{home.name}: {runs} runs in {cpu_seconds() - start:.0f} s of processor time, {findings} findings", flush=True)
+    print(f"{home.name}: {runs} runs in {cpu_seconds() - start:.0f} s of processor time, {findings} findings",
+          flush=True)
     return findings
 
 

@@ -58,8 +58,8 @@ SDF3 = """<?xml version="1.0"?>
 <channelProperties channel="ab"><tokenSize sz="17"/></channelProperties>
 </sdfProperties></applicationGraph></sdf3>
 """
-TABLES = ["1,2,3\n4,5,6\n", "\ufefftitle\r\n\r\na;b\r\n1,5;-2\r\n\"3,25\";4e3\r\n", "# note\n1\t2\n+3\t\u22124 # more\n",
-          "  1.5   2\r  nan -inf\r", ",1,,2,\n,3,,4,\n", "x,y\n\"1,234\",#N/A\n"]
+TABLES = ["1,2,3\n4,5,6\n", "\ufefftitle\r\n\r\na;b\r\n1,5;-2\r\n\"3,25\";4e3\r\n",
+          "# note\n1\t2\n+3\t\u22124 # more\n", "  1.5   2\r  nan -inf\r", ",1,,2,\n,3,,4,\n", "x,y\n\"1,234\",#N/A\n"]
 
 
 @dataclass
@@ -86,7 +86,8 @@ def furnish(binary: Path, folder: Path) -> dict[str, Seeds]:
         shutil.copytree(source, folder, dirs_exist_ok=True)
     (folder / "galaxy.yaml").write_text(GALAXY)
     samples = make_samples(binary, folder)
-    examples = [re.sub(r"(?m)(^description:|#).*|\.\./", "", path.read_text()) for path in sorted(GRAPHS.rglob("*.yaml"))]
+    examples = [re.sub(r"(?m)(^description:|#).*|\.\./", "", path.read_text())
+                for path in sorted(GRAPHS.rglob("*.yaml"))]
     small = [yaml.safe_dump(sample.graph(), default_flow_style=None, sort_keys=False) for sample in samples.values()]
     settings = sorted({f", {name}: " for sample in samples.values() for name in sample.settings})
     expressions = re.findall(r'expr: "?([^"\n}]+)', re.sub(r"\$\w+", "3", "".join(examples)))
@@ -94,7 +95,8 @@ def furnish(binary: Path, folder: Path) -> dict[str, Seeds]:
     return {
         "expression": encoded(expressions, NUMBERS + OPERATORS),
         "arcs": encoded(ARCS, NUMBERS + ARC_WORDS),
-        "npy": Seeds(list(npy_files()), encoded([], [*NUMBERS, "True", "False", "'descr'", "'shape'", "L, ", "<f4"]).words),
+        "npy": Seeds(list(npy_files()),
+                     encoded([], [*NUMBERS, "True", "False", "'descr'", "'shape'", "L, ", "<f4"]).words),
         "table": encoded(TABLES, [*NUMBERS, *",;\t\"#\ufeff\u00a0\u2212\x1a", "\r\n", "#N/A", "1e999", "1,234"]),
         "graph": encoded([*examples, *small, USER_OF_GALAXY, SDF3],
                          [*NUMBERS, *OPERATORS, *ARC_WORDS, *YAML_WORDS, *samples, *settings]),
