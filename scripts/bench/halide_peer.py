@@ -11,7 +11,7 @@ from bench.harness import Array, Peer
 x, y, xo, yo, xi, yi = (hl.Var(name) for name in ("x", "y", "xo", "yo", "xi", "yi"))
 LANES = hl.get_host_target().natural_vector_size(hl.Float(32))
 
-# A pipeline gives its output, and the stages to keep in line buffers.
+# A pipeline gives its output, and the stages to keep in line buffers. Reductions stay in registers.
 Pipeline = Callable[[Any], tuple[Any, list[Any]]]
 
 
@@ -46,7 +46,13 @@ def harris(source: Any) -> tuple[Any, list[Any]]:
 
 
 def dense_fir(source: Any) -> tuple[Any, list[Any]]:
-    return stage(convolve(source, graphs.DENSE_TAPS)), []
+    taps, size = hl.Buffer(np.float32(graphs.DENSE_TAPS).T), len(graphs.DENSE_TAPS)
+    tap, total = hl.RDom([(0, size), (0, size)]), stage(hl.f32(0))
+    total[x, y] += source[x + size // 2 - tap.x, y + size // 2 - tap.y] * taps[tap.x, tap.y]
+    # With a column of taps unrolled, each load serves several rows.
+    total.vectorize(x, LANES).unroll(x).unroll(y)
+    total.update().reorder(x, y, tap.y, tap.x).vectorize(x, LANES).unroll(x).unroll(y).unroll(tap.y)
+    return stage(total[x, y]), [total]
 
 
 def compiled(pipeline: Pipeline, picture: Array, vectors: int, rows: int, buffer_input: bool) -> Peer:
@@ -55,7 +61,10 @@ def compiled(pipeline: Pipeline, picture: Array, vectors: int, rows: int, buffer
     output, lines = pipeline(clamped)
     output.split(y, yo, y, 120).tile(x, y, xi, yi, vectors * LANES, rows).vectorize(xi).unroll(yi)
     for function in lines + ([clamped] if buffer_input else []):
-        function.store_at(output, yo).compute_at(output, y).vectorize(function.args()[0], LANES)
+        if function.has_update_definition():
+            function.compute_at(output, x)
+        else:
+            function.store_at(output, yo).compute_at(output, y).vectorize(function.args()[0], LANES)
     output.compile_jit(hl.get_host_target())
     result = np.zeros(picture.shape, np.uint8 if pipeline is sobel else np.float32)
     target = hl.Buffer(result.T)
@@ -73,7 +82,7 @@ def fastest(pipeline: Pipeline, picture: Array) -> Peer:
         work()
         return time.perf_counter() - start
 
-    shapes = [(2, 4), (4, 2)] if pipeline is dense_fir else [(1, 1), (2, 2), (4, 1)]
+    shapes = [(2, 4), (4, 4), (1, 8)] if pipeline is dense_fir else [(1, 1), (2, 2), (4, 1)]
     candidates = [compiled(pipeline, picture, vectors, rows, buffer_input)
                   for vectors, rows in shapes for buffer_input in (False, True)]
     return min(candidates, key=lambda work: min(seconds(work) for _ in range(4)))
