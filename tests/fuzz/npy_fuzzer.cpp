@@ -10,7 +10,7 @@ void mdsdf::fuzz::tryInput(std::string_view input) {
   if (!input.starts_with(io::kNpyMagic)) return;
   const std::filesystem::path file = save("input.npy", input);
   const Array whole = io::readArray(file);
-  require(whole.size() > 0 && whole.size() < input.size(), "each token comes from the file");
+  require(!whole.empty() && whole.size() < input.size(), "each token comes from the file");
 
   const auto reader = io::openArray(file);
   Scratch scratch;
