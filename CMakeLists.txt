@@ -25,7 +25,7 @@ find_package(pugixml REQUIRED)
 find_package(yaml-cpp REQUIRED)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3 fftw3f)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libpng libdeflate libjpeg libtiff-4 libexif sndfile)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libpng libisal libjpeg libtiff-4 libexif sndfile)
 
 # With CMAKE_UNITY_BUILD, each folder's sources are compiled and linted together, which reads their headers once.
 # So the names in anonymous namespaces must differ within a folder.

@@ -1,7 +1,8 @@
-#include <libdeflate.h>
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
 #include <png.h>
 
-#include <cstring>
+#include <span>
 
 #include "io/picture.hpp"
 #include "kernels/samples.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 constexpr std::string_view kSignature = "\x89PNG\r\n\x1A\n";
 constexpr double kBestDeflateRatio = 1032;
-constexpr int64_t kMostChunkBytes = 1 << 30;
+constexpr int64_t kChunkBytes = 64 << 10;
 
 class PngDecoder {
  public:
@@ -90,43 +91,67 @@ std::string bigEndianWord(uint32_t value) {
 }
 
 void appendChunk(File& file, std::string_view name, std::string_view data) {
-  const uint32_t check = libdeflate_crc32(libdeflate_crc32(0, name.data(), name.size()), data.data(), data.size());
-  file.append(bigEndianWord(data.size()).append(name));
-  file.append(data);
-  file.append(bigEndianWord(check));
+  const std::string body = std::string(name).append(data);
+  const uint32_t check = crc32_gzip_refl(0, reinterpret_cast<const uint8_t*>(body.data()), body.size());
+  file.append(bigEndianWord(data.size()) + body + bigEndianWord(check));
 }
 
-// Each row as its filter's number, then its differences from the row above.
-Memory filterRows(const PictureLayout& layout, const std::byte* samples) {
-  const int64_t bytes = layout.rowBytes();
-  Memory filtered(layout.rows * (bytes + 1));
-  std::memcpy(filtered.data() + 1, samples, bytes);
-  for (int64_t row = 1; row < layout.rows; ++row) {
-    std::byte* line = filtered.data() + row * (bytes + 1);
-    line[0] = std::byte{PNG_FILTER_VALUE_UP};
-    kernels::subtractBytes(samples + row * bytes, samples + (row - 1) * bytes, line + 1, bytes);
+// Compresses bytes into IDAT chunks. libpng can only do so through zlib, which takes several times as long as ISA-L.
+class PngDataWriter {
+ public:
+  explicit PngDataWriter(File& file) : file_(file) {
+    isal_deflate_init(stream_.get());
+    stream_->gzip_flag = IGZIP_ZLIB;
+    stream_->level = 1;
+    stream_->level_buf = workspace_.data();
+    stream_->level_buf_size = workspace_.size();
+    startChunk();
   }
-  return filtered;
+
+  void add(std::span<std::byte> bytes, bool areLast) {
+    stream_->next_in = reinterpret_cast<uint8_t*>(bytes.data());
+    stream_->avail_in = bytes.size();
+    stream_->end_of_stream = areLast;
+    const auto hasEnded = [&] { return stream_->internal_state.state == ZSTATE_END; };
+    while (areLast ? !hasEnded() : stream_->avail_in > 0) {
+      if (isal_deflate(stream_.get()) != COMP_OK) failToWrite(file_.name(), "its compression failed");
+      if (stream_->avail_out > 0 && !hasEnded()) continue;
+      appendChunk(file_, "IDAT", {chunk_.data(), chunk_.size() - stream_->avail_out});
+      startChunk();
+    }
+  }
+
+ private:
+  void startChunk() {
+    stream_->next_out = reinterpret_cast<uint8_t*>(chunk_.data());
+    stream_->avail_out = chunk_.size();
+  }
+
+  File& file_;
+  std::unique_ptr<isal_zstream> stream_ = std::make_unique<isal_zstream>();
+  std::vector<uint8_t> workspace_ = std::vector<uint8_t>(ISAL_DEF_LVL1_DEFAULT);
+  std::string chunk_ = std::string(kChunkBytes, '\0');
+};
+
+// Each row is its filter's number, then its differences from the row above.
+void appendRows(File& file, const PictureLayout& layout, const std::byte* samples) {
+  PngDataWriter writer(file);
+  const int64_t bytes = layout.rowBytes();
+  const Memory zeros(bytes), line(1 + bytes);
+  *line.data() = std::byte{PNG_FILTER_VALUE_UP};
+  for (int64_t row = 0; row < layout.rows; ++row, samples += bytes) {
+    kernels::subtractBytes(samples, row > 0 ? samples - bytes : zeros.data(), line.data() + 1, bytes);
+    writer.add({line.data(), line.data() + line.size()}, row + 1 == layout.rows);
+  }
 }
 
-// libpng can only compress through zlib, which takes several times as long as libdeflate.
 void encode(File& file, const PictureLayout& layout, std::byte* samples, int) {
   if (layout.bigEndian().encoding.swapped) kernels::swapBytes(samples, 2, layout.bytes() / 2);
-  const Memory filtered = filterRows(layout, samples);
-  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-  if (!compressor) throw std::bad_alloc();
-  const Memory packed(libdeflate_zlib_compress_bound(compressor.get(), filtered.size()));
-  const std::string_view data(
-      reinterpret_cast<const char*>(packed.data()),
-      libdeflate_zlib_compress(compressor.get(), filtered.data(), filtered.size(), packed.data(), packed.size()));
-
   const int colourType = (layout.isColour ? PNG_COLOR_MASK_COLOR : 0) | (layout.hasAlpha ? PNG_COLOR_MASK_ALPHA : 0);
   const std::string kind{static_cast<char>(8 * layout.encoding.bytes), static_cast<char>(colourType), 0, 0, 0};
   file.append(kSignature);
   appendChunk(file, "IHDR", bigEndianWord(layout.cols) + bigEndianWord(layout.rows) + kind);
-  for (size_t done = 0; done < data.size(); done += kMostChunkBytes)
-    appendChunk(file, "IDAT", data.substr(done, kMostChunkBytes));
+  appendRows(file, layout, samples);
   appendChunk(file, "IEND", "");
 }
 

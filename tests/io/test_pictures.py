@@ -152,6 +152,14 @@ class TestWriteImage:
         wanted = np.floor(np.clip(np.nan_to_num((x + 1) / 4), 0, 1) * (2**depth - 1) + 0.5)
         same(found[..., [2, 1, 0, 3][:planes] if planes > 1 else [0]], wanted.astype(f"uint{depth}"))
 
+    @pytest.mark.parametrize("shape, levels", [((700, 900, 3), 256), ((700, 900, 3), 2), ((2, 200_000), 256),
+                                               ((100_000, 1), 256), ((900, 900), 1)])
+    def test_a_png_of_many_chunks(self, mdsdf, rng, shape, levels):
+        x = rng.integers(0, levels, shape, np.uint8)
+        write(mdsdf, "Image", x, "y.png", range=[0, 255])
+        Image.open(mdsdf.folder / "y.png").verify()
+        same(np.asarray(Image.open(mdsdf.folder / "y.png")), x)
+
     @pytest.mark.parametrize("name", ["y.png", "y.tif"])
     def test_gray_with_alpha(self, mdsdf, rgb, name):
         write(mdsdf, "Image", rgb[..., :2], name, range=[0, 255])
