@@ -43,13 +43,15 @@ def vary(bench: Bench, workload: Workload) -> None:
 
 
 def compare_threads(bench: Bench, workload: Workload) -> None:
-    bench.save(x=noise(workload.shape))
-    one, alone = bench.run(workload.graph()), bench.load("y.npy")
-    two = bench.run(workload.graph(), threads=2)
-    assert np.array_equal(alone, bench.load("y.npy"))
-    print(f"{workload.name}: two threads give {one.compute / two.compute:.2f}x in compute and "
-          f"{one.process / two.process:.2f}x in all; planning is {one.plan / (one.io + one.compute):.3f} of running",
-          flush=True)
+    longer = (8 * STREAM[0],) if workload.shape == STREAM else (8, *workload.shape, 1)
+    for name, shape in ((workload.name, workload.shape), (f"{workload.name}, 8 times the data", longer)):
+        bench.save(x=noise(shape))
+        one, alone = bench.run(workload.graph()), bench.load("y.npy")
+        two = bench.run(workload.graph(), threads=2)
+        assert np.array_equal(alone, bench.load("y.npy"))
+        planning = one.plan / (one.io + one.compute)
+        print(f"{name}: two threads give {one.compute / two.compute:.2f}x in compute and "
+              f"{one.process / two.process:.2f}x in all; planning is {planning:.3f} of running", flush=True)
 
 
 def time_planning(bench: Bench) -> None:
