@@ -10,6 +10,7 @@ namespace mdsdf::io {
 namespace {
 
 constexpr std::string_view kDamaged = "the file is truncated or damaged";
+constexpr int64_t kMostFlacBlock = 65'535;
 
 // Programs that write to a pipe cannot know the length, and claim about 2 or 4 GiB.
 bool isUnknownLength(int64_t bytes) { return (bytes >= 0x7FFF0000 && bytes <= 0x80000000) || bytes >= 0xFFFF0000; }
@@ -127,8 +128,10 @@ class Audio final : public AudioReader {
     if (frameBytes > 0 ? claimed / frameBytes > info.frames : claimed > file.size()) failToRead(path_, kTruncated);
     if (info.frames < 1) failToRead(path_, "it holds no samples");
     if (info.frames > kMaxCount / info.channels) failToRead(path_, "its header does not give its length");
-    // Only decoding shows whether a FLAC file is as long as it claims.
-    if (sf_seek(sound.get(), info.frames - 1, SEEK_SET) < 0) failToRead(path_, kDamaged);
+    // Only decoding shows whether a FLAC file is about as long as it claims. A seek into the last block can take
+    // libFLAC as long as decoding the whole file, so damage there is found on reading.
+    if (sf_seek(sound.get(), std::max<int64_t>(info.frames - kMostFlacBlock, 0), SEEK_SET) < 0)
+      failToRead(path_, kDamaged);
     extent = {info.channels, info.frames, 1, 1};
     sampleRate = info.samplerate;
     const int kind = info.format & SF_FORMAT_SUBMASK;

@@ -20,7 +20,7 @@ Shape largestRate(const Star& star) {
 
 int64_t leastTokens(const Traits& traits, Axis axis, Axis time) {
   if (axis == Col) return traits.usesFiles ? kLeastFileColumns : kLeastColumns;
-  if (traits.usesFiles) return axis == Plane && time != Plane ? kMaxCount : 1;  // Files interleave their planes.
+  if (traits.usesFiles) return axis == traits.interleaved && axis != time ? kMaxCount : 1;
   if (axis == Row && traits.carriesState[Row]) return kLeastRowsInBand;
   return axis == Row && traits.carriesState[Col] ? kLeastRowsBeside : 1;
 }

@@ -58,6 +58,8 @@ struct Traits {
   bool hasEffects = false;
   /// The kernel's time counts as `io`, and it wants whole rows.
   bool usesFiles = false;
+  /// The file interleaves this axis, so a box that takes part of it costs as much as one that takes it all.
+  Axis interleaved = Plane;
   /// Each output block is the one input token, everywhere. The planner may let readers see the input instead.
   bool passesTokenOn = false;
   /// A stream of n tokens becomes ceil(n * out / in) tokens, not a whole number of blocks.

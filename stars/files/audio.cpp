@@ -19,6 +19,7 @@ class ReadAudio final : public FileSourceStar {
     const std::shared_ptr<io::AudioReader> reader = openAt(path, [&] { return io::openAudio(path.inputPath()); });
     attach(reader, settings);
     file->sampleRate = reader->sampleRate;
+    traits.interleaved = Row;
   }
 };
 
@@ -26,6 +27,7 @@ class WriteAudio final : public FileSinkStar {
  public:
   explicit WriteAudio(const Settings& settings) : FileSinkStar(settings) {
     traits.carriesState[Col] = true;
+    traits.interleaved = Row;
     const std::string extension = io::extensionOf(path_.path);
     if (extension != ".wav" && extension != ".flac") refuse("a sound's name must end in .wav or .flac");
     style_.isFlac = extension == ".flac";

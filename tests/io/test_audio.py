@@ -40,6 +40,14 @@ class TestAudio:
         assert rate == 22050 and soundfile.info(mdsdf.folder / name).subtype == f"PCM_{depth}"
         same(found, x / 2**15)
 
+    def test_channels_move_together_whichever_axis_is_time(self, mdsdf):
+        soundfile.write(mdsdf.folder / "x.flac", np.zeros((1_000_000, 4)), 8000)
+        graph = mdsdf.write({"time": "frame", "arcs": ["x -> half -> y"], "stars": {
+            "x": {"type": "ReadAudio", "path": "x.flac"}, "half": {"type": "Gain", "gain": 0.5},
+            "y": {"type": "WriteAudio", "path": "y.wav"}}})
+        schedule = mdsdf("schedule", graph, "--strategy", "fast").stdout
+        assert "along col" in schedule and "along row" not in schedule
+
     def test_loud_sound_is_never_clipped_unasked(self, mdsdf):
         x = np.array([[0, 1, -1], [0.5, 0.25, -3]])
         write(mdsdf, "Audio", x, "y.wav", rate=100)
