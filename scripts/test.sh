@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds everything and runs the tests, with a preset of CMakePresets.json: release (the default) or sanitize.
+# Builds everything and runs the tests, with a preset of CMakePresets.json: release (the default), sanitize or races.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 preset=${1:-release}
