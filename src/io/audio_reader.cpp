@@ -32,13 +32,18 @@ int64_t sampleBytes(int format) {
 
 // Threads start anywhere in a file, where the library's lossy decoders give other samples than from the start. And in
 // the rarer containers a truncation would go unnoticed.
-void checkContainer(const std::filesystem::path& path, int format) {
-  SF_FORMAT_INFO container{.format = format & SF_FORMAT_TYPEMASK};
-  for (const int known : {SF_FORMAT_WAV, SF_FORMAT_WAVEX, SF_FORMAT_RF64, SF_FORMAT_AIFF, SF_FORMAT_FLAC})
-    if (container.format == known) return;
-  sf_command(nullptr, SFC_GET_FORMAT_INFO, &container, sizeof container);
-  failToRead(path, fmt::format("its format, {}, is not supported", container.name ? container.name : "unknown"),
-             {"hint: convert it to WAV or FLAC"});
+void checkFormat(const std::filesystem::path& path, int format) {
+  const auto refuse = [&](int part) {
+    SF_FORMAT_INFO info{.format = part};
+    sf_command(nullptr, SFC_GET_FORMAT_INFO, &info, sizeof info);
+    failToRead(path, fmt::format("its format, {}, is not supported", info.name ? info.name : "unknown"),
+               {"hint: convert it to uncompressed WAV or to FLAC"});
+  };
+  constexpr std::array kContainers{SF_FORMAT_WAV, SF_FORMAT_WAVEX, SF_FORMAT_RF64, SF_FORMAT_AIFF, SF_FORMAT_FLAC};
+  const int container = format & SF_FORMAT_TYPEMASK, coding = format & SF_FORMAT_SUBMASK;
+  if (std::ranges::count(kContainers, container) == 0) refuse(container);
+  // ADPCM's blocks decode alone.
+  if (sampleBytes(format) == 0 && coding != SF_FORMAT_IMA_ADPCM && coding != SF_FORMAT_MS_ADPCM) refuse(coding);
 }
 
 // The length that the chunk `name` claims, and its first bytes; 0 if there is no such chunk.
@@ -122,7 +127,7 @@ class Audio final : public AudioReader {
     const File file(path_);
     SF_INFO info{};
     const Sound sound = openSound(file, SFM_READ, info);
-    checkContainer(path_, info.format);
+    checkFormat(path_, info.format);
     // The library quietly shortens a file whose header claims more than there is.
     const int64_t frameBytes = sampleBytes(info.format) * info.channels, claimed = claimedBytes(sound.get());
     if (frameBytes > 0 ? claimed / frameBytes > info.frames : claimed > file.size()) failToRead(path_, kTruncated);

@@ -23,6 +23,10 @@ class TestAudio:
     def test_other_formats_are_named(self, mdsdf, kind):
         assert kind in refusal(mdsdf, "Audio", "x.snd", sound_bytes(kind))
 
+    def test_a_lossy_coding_inside_a_wav_is_named(self, mdsdf):
+        soundfile.write(path := mdsdf.folder / "gsm.wav", np.zeros(1000), 8000, "GSM610")
+        assert "GSM 6.10" in refusal(mdsdf, "Audio", "x.wav", path.read_bytes())
+
     def test_a_wav_from_a_pipe_has_no_length(self, mdsdf):
         soundfile.write(path := mdsdf.folder / "x.wav", [0.5, -0.25], 8000, "PCM_16")
         content = path.read_bytes()
