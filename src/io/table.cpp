@@ -74,13 +74,14 @@ bool isSpreadsheetFault(std::string_view text) {
   return false;
 }
 
-// Such as "12%", "<0.1" or "n/a": no title or name of a column.
+// Such as "12%", "<0.1", "1O", "1.0D+00" or "n/a": no title or name of a column.
 bool standsForNumber(std::string_view field) {
   for (const char* gap : {"NA", "N/A", "n/a", "null", "NULL", "None", "-", "?"})
     if (field == gap) return true;
   const auto isLetter = [](unsigned char c) { return std::isalpha(c) || c >= 0x80; };
-  return isSpreadsheetFault(field) ||
-         (field.find_first_of("0123456789") != kNone && std::none_of(field.begin(), field.end(), isLetter));
+  const size_t digit = field.find_first_of("0123456789");
+  return isSpreadsheetFault(field) || (digit != kNone && std::ranges::none_of(field.substr(0, digit), isLetter) &&
+                                       std::ranges::count_if(field, isLetter) <= 1);
 }
 
 // Such as "1,234" or "-12.500", in which the mark might group thousands.
@@ -133,6 +134,7 @@ class TableParser {
       line_ = {rest_.substr(0, end), line_.number + 1};
       rest_.remove_prefix(std::min(end + (rest_.substr(end).starts_with("\r\n") ? 2 : 1), rest_.size()));
       const std::string_view text = trimmed(line_.text);
+      if (text == R"("")" && table_.cols == 1 && !gap_) gap_ = line_;
       if (text.find_first_not_of(",; \t\"\x1A") != kNone && (!text.starts_with('#') || isSpreadsheetFault(text)))
         return true;
     }
@@ -155,11 +157,13 @@ class TableParser {
   void checkSkipped(const std::vector<Line>& above) {
     for (const Line& line : above) {
       split(line.text, separator_, fields_);
-      if (fields_.size() != used_.size()) continue;
+      const bool isLast = &line == &above.back();
+      const bool hasRemark = isLast && used_.size() > 1 && fields_.size() > used_.size() &&
+                             std::all_of(fields_.begin(), fields_.begin() + std::ssize(used_), isNumber);
+      if (fields_.size() != used_.size() && !hasRemark) continue;
       const auto word =
           std::find_if_not(fields_.begin(), fields_.end(), [](auto f) { return f.empty() || isNumber(f); });
       if (word == fields_.end()) continue;
-      const bool isLast = &line == &above.back();
       const bool hasNumber = std::any_of(fields_.begin(), fields_.end(), isNumber);
       const bool isData = std::all_of(word, fields_.end(), [](auto f) { return f.empty() || standsForNumber(f); });
       if (isNumber(fields_[0]) || (isLast && (isData || (hasNumber && separator_ != ' ')))) {
@@ -180,6 +184,7 @@ class TableParser {
   }
 
   void addRow() {
+    if (gap_) fail(*gap_, "the field is empty");
     split(line_.text, separator_, fields_);
     for (size_t i = 0; i < fields_.size(); ++i) {
       const std::string_view field = fields_[i];
@@ -247,6 +252,7 @@ class TableParser {
   bool markIsDecimal_ = false;
   bool mayBeOneColumn_ = false;     ///< One column with decimal commas has no semicolon to tell it by.
   std::optional<Line> paddedPair_;  ///< Such as "3,05", which two whole numbers seldom are.
+  std::optional<Line> gap_;         ///< In one column, quotes are how a missing value differs from an empty row.
   Table table_;
 };
 

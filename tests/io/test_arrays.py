@@ -91,7 +91,9 @@ class TestText:
         ("a,1\nb,2\n", "'b' is not a number"), ("# only\n", "no numbers"), ('1,2\n3,"4', "line 2"),
         ("v\nn/a\n5\n", "line 2: 'n/a'"), ("v\n#N/A\n5\n", "line 2"), ("a,b\nNA,NA\n5,1\n", "line 2"),
         ("v\n12%\n5\n", "'12%'"), ("Wert\n0,5\n-3,05\n", "decimal comma"), ("1,5\n-0,5\n", "decimal comma"),
-        ("1.250;2\n3;4\n", "the point in '1.250'"), ("1\n1e999\n", "1e999"), ("1\0,\0002\0", "UTF-8")])
+        ("1.250;2\n3;4\n", "the point in '1.250'"), ("1\n1e999\n", "1e999"), ("1\0,\0002\0", "UTF-8"),
+        ('v\n1\n""\n3\n', "line 3: the field is empty"), ("1O\n2\n", "line 1: '1O'"), ("2x 1\n3 4\n", "line 1: '2x'"),
+        ("1.0D+00 2.0D+00\n3 4\n", "line 1: '1.0D+00'"), ("1,2,x\n3,4\n", "line 1: 'x'")])
     def test_what_is_doubtful_is_an_error(self, mdsdf, text, cause):
         assert cause in refusal(mdsdf, "Array", "x.csv", text.encode())
 
