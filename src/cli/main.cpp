@@ -11,6 +11,11 @@ namespace {
 
 constexpr int kRunFailed = 1, kBadInput = 2;
 
+// CLI11 would read 010 as octal.
+std::string withoutLeadingZeros(std::string text) {
+  return text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
+}
+
 void declare(CLI::App& app, const Option& option) {
   const bool positional = option.isPositional();
   std::visit(
@@ -27,6 +32,7 @@ void declare(CLI::App& app, const Option& option) {
           } else {
             added->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
           }
+          if constexpr (std::is_same_v<T, std::optional<std::int64_t>>) added->transform(withoutLeadingZeros);
           if constexpr (std::is_same_v<T, std::optional<std::int64_t>> || std::is_same_v<T, std::optional<double>>) {
             added->check([least = option.least](const std::string& text) {
               return std::atof(text.c_str()) >= least ? "" : fmt::format("it must be at least {}", least);
@@ -64,6 +70,8 @@ int report(std::string_view text, int status) {
   return status;
 }
 
+bool lostOutput() { return std::fflush(stdout) != 0 || std::ferror(stdout) != 0; }
+
 }  // namespace
 
 std::vector<CommandType>& commandTypes() {
@@ -75,9 +83,10 @@ std::vector<CommandType>& commandTypes() {
 
 int main(int argc, char** argv) {
   using namespace mdsdf::cli;
+  constexpr std::string_view kLostOutput = "mdsdf: error: cannot write to standard output";
   try {
     const int status = dispatch(argc, argv);
-    return std::fflush(stdout) == 0 ? status : report("mdsdf: error: cannot write to standard output", kRunFailed);
+    return lostOutput() ? report(kLostOutput, kRunFailed) : status;
   } catch (const mdsdf::RunFailure& failure) {
     return report(failure.what(), kRunFailed);
   } catch (const mdsdf::Error& error) {
@@ -85,6 +94,7 @@ int main(int argc, char** argv) {
   } catch (const std::bad_alloc&) {
     return report("mdsdf: error: out of memory", kRunFailed);
   } catch (const std::exception& fault) {
+    if (lostOutput()) return report(kLostOutput, kRunFailed);
     return report(std::string("mdsdf: internal error: ") + fault.what(), kRunFailed);
   }
 }
