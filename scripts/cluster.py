@@ -11,7 +11,6 @@
 import argparse
 import collections
 import contextlib
-import ctypes
 import functools
 import itertools
 import json
@@ -36,7 +35,6 @@ Files = dict[str, bytes]
 
 LOOPBACK = "127.0.0.1"
 PATIENCE_SECONDS = 30  # for the scheduler, and then for a first worker
-PR_SET_PDEATHSIG = 1
 
 
 def outcome_of(seconds: float = 0, code: int = 1, stdout: str = "", stderr: str = "", timed_out: bool = False) -> Json:
@@ -53,11 +51,10 @@ def write_files(folder: Path, files: Files) -> None:
 
 def supervise(command: list[str], folder: Path, timeout: float | None) -> Json:
     """Runs `command` on a worker until it ends, its time is up, its task is cancelled or the worker dies."""
-    worker, libc, start = get_worker(), ctypes.CDLL(None), time.perf_counter()
+    worker, start = get_worker(), time.perf_counter()
     task = worker.state.tasks[worker.get_current_task()]
-    process = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-                               stderr=subprocess.PIPE, encoding="utf-8", errors="replace",
-                               preexec_fn=lambda: libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL))
+    process = subprocess.Popen(["setpriv", "--pdeathsig", "KILL", *command], cwd=folder, stdin=subprocess.DEVNULL,
+                               stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", errors="replace")
     timed_out = False
     while True:
         try:
