@@ -37,9 +37,7 @@ class Plot final : public FileSinkStar {
     const auto text = [&](const char* name) { return settings.has(name) ? settings[name].text() : ""; };
     style_.labels = {.title = text("title"), .x = text("xlabel"), .y = text("ylabel")};
     if (settings.has("legend")) {
-      const Setting legend = settings["legend"];
-      for (const Setting& name : legend.isList() ? legend.items() : std::vector{legend})
-        style_.names.push_back(name.text());
+      for (const Setting& name : settings["legend"].asList()) style_.names.push_back(name.text());
     }
     style_.kind = static_cast<plot::FigureStyle::Kind>(settings["kind"].choice());
     style_.x = intervalOf(settings["xrange"]);

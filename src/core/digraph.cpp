@@ -52,21 +52,4 @@ std::vector<std::vector<int>> strongComponents(const Digraph& successors) {
   return components;
 }
 
-std::vector<int> shortestPath(const Digraph& successors, int from, int to) {
-  std::vector<int> previous(successors.size(), -1), queue{from};
-  previous[from] = from;
-  for (size_t i = 0; i < queue.size(); ++i) {
-    for (const int next : successors[queue[i]]) {
-      if (previous[next] >= 0) continue;
-      previous[next] = queue[i];
-      queue.push_back(next);
-    }
-  }
-  if (previous[to] < 0) return {};
-  std::vector<int> path{to};
-  while (path.back() != from) path.push_back(previous[path.back()]);
-  std::reverse(path.begin(), path.end());
-  return path;
-}
-
 }  // namespace mdsdf

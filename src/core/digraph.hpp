@@ -12,7 +12,4 @@ using Digraph = std::vector<std::vector<int>>;
 /// choice, a component comes just before the first one that needs it, and those that nothing needs keep their order.
 std::vector<std::vector<int>> strongComponents(const Digraph& successors);
 
-/// The vertices of a shortest path from `from` to `to`, both included; empty if there is none.
-std::vector<int> shortestPath(const Digraph& successors, int from, int to);
-
 }  // namespace mdsdf

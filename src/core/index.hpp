@@ -83,6 +83,15 @@ void forEachIndex(const Box& box, Visit&& visit) {
         for (at[Plane] = box.lo[Plane]; at[Plane] < box.hi[Plane]; ++at[Plane]) visit(static_cast<const Index&>(at));
 }
 
+/// Calls `visit(box)` for the boxes of shape `piece` that cover `shape`, clipped to it.
+template <typename Visit>
+void forEachPiece(const Shape& shape, const Shape& piece, Visit&& visit) {
+  if (piece == shape) return visit(Box{{}, shape});
+  Shape counts{};
+  for (const Axis axis : kAxes) counts[axis] = ceilDiv(shape[axis], piece[axis]);
+  forEachIndex({{}, counts}, [&](const Index& n) { visit(Box{n * piece, (n + kUnit) * piece}.clipped({{}, shape})); });
+}
+
 /// Calls `visit(index)` for the first position of each row of `shape`, in the order of memory.
 template <typename Visit>
 void forEachRow(const Shape& shape, Visit&& visit) {

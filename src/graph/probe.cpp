@@ -60,12 +60,6 @@ Signal findSignal(const Graph& graph, const std::string& name, const Location& w
   throw Error(where, fmt::format("unknown star '{}'", excerpt(owner)), suggestName(owner, stars));
 }
 
-// A probe's settings refer to nothing around them.
-class NoScope final : public SettingScope {
-  Shape fileExtent(std::string_view, const Location& where) override { throw Error(where, "a probe measures no file"); }
-  void noteInput(const std::filesystem::path&) override {}
-};
-
 Graph::Instance makeSink(const std::string& name, const Value& path) {
   std::string known;
   for (const StarType& type : starTypes()) {
@@ -78,7 +72,7 @@ Graph::Instance makeSink(const std::string& name, const Value& path) {
       // Nothing is known of an inner signal's values, so a sink that scales them must not clip.
       if (std::ranges::count(type.settings, "range", &SettingSpec::name) > 0)
         addEntry(given, scalarValue("range", path.where), scalarValue("auto", path.where));
-      NoScope scope;
+      EmptyScope scope;
       return {name, type.name, path.where,
               type.make(Settings(name, type.settings, given, defaultSettings(type), scope))};
     }

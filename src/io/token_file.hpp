@@ -49,15 +49,6 @@ inline constexpr int64_t kPieceTokens = 1 << 15;
 /// The largest part of `shape` that has at most `tokens` tokens, keeping the earlier of `axes` whole.
 Shape pieceShape(const Shape& shape, int64_t tokens, const std::array<Axis, 4>& axes = {Col, Plane, Row, Frame});
 
-/// Calls `visit(box)` for the boxes of shape `piece` that cover `shape`, clipped to it.
-template <typename Visit>
-void forEachPiece(const Shape& shape, const Shape& piece, Visit&& visit) {
-  if (piece == shape) return visit(Box{{}, shape});
-  Shape counts{};
-  for (const Axis axis : kAxes) counts[axis] = ceilDiv(shape[axis], piece[axis]);
-  forEachIndex({{}, counts}, [&](const Index& n) { visit(Box{n * piece, (n + kUnit) * piece}.clipped({{}, shape})); });
-}
-
 /// `view` itself if it has this type, or else a converted copy.
 View viewAs(Type type, const View& view, Scratch& scratch);
 

@@ -50,6 +50,14 @@ class SettingScope {
   virtual void noteInput(const std::filesystem::path& path) = 0;
 };
 
+/// For settings that stand outside any graph.
+struct EmptyScope final : SettingScope {
+  Shape fileExtent(std::string_view, const Location& where) override {
+    throw Error(where, "there are no stars to measure here");
+  }
+  void noteInput(const std::filesystem::path&) override {}
+};
+
 /// A value that is read as what a star needs. Each reader throws a located Error that names the setting.
 class Setting {
  public:
@@ -63,6 +71,8 @@ class Setting {
   bool is(std::string_view word) const;
   /// The items of a list, or the values of a map.
   std::vector<Setting> items() const;
+  /// The items of a list; anything else stands for a list of itself.
+  std::vector<Setting> asList() const { return isList() ? items() : std::vector{*this}; }
   [[noreturn]] void fail(std::string_view problem, std::vector<std::string> notes = {}) const;
 
   Complex128 complex() const;

@@ -7,13 +7,6 @@
 namespace mdsdf::suite {
 namespace {
 
-struct NoScope final : SettingScope {
-  Shape fileExtent(std::string_view, const Location& where) override {
-    throw Error(where, "a suite has no stars to measure");
-  }
-  void noteInput(const std::filesystem::path&) override {}
-};
-
 std::string quotedText(std::string_view text) {
   std::string quoted = "\"";
   for (const char c : text)
@@ -100,7 +93,7 @@ void readOutputs(const Value& outputs, Expectation& expect, Faults& faults) {
 }  // namespace
 
 Setting settingOf(std::string name, const Value& value) {
-  static NoScope scope;
+  static EmptyScope scope;
   return {std::move(name), value, scope};
 }
 

@@ -50,13 +50,10 @@ class Reducer final : public Kernel {
   void fire(const Call& call) override {
     const Shape firings = call.firings.shape();
     if (firings == kUnit && sumsOneShortRow(call)) return;
-    Shape batch = kUnit, batches = kUnit;
-    for (const Axis axis : {Col, Row, Plane, Frame}) {
+    Shape batch = kUnit;
+    for (const Axis axis : {Col, Row, Plane, Frame})
       if (axis == Col || !inPlace_) batch[axis] = std::min(firings[axis], batch_ / volume(batch));
-      batches[axis] = ceilDiv(firings[axis], batch[axis]);
-    }
-    forEachIndex({{}, batches}, [&](const Index& at) {
-      const Box box = Box{at * batch, (at + kUnit) * batch}.clipped({{}, firings});
+    forEachPiece(firings, batch, [&](const Box& box) {
       const Scratch::Scope scope(call.scratch);
       reduce(call.in[0].sub({box.lo * block_, box.hi * block_}), call.out[0].sub(box), call.scratch);
     });

@@ -56,7 +56,7 @@ std::optional<io::AxisOrder> axesOf(const Settings& settings) {
   if (!settings.has("axes")) return std::nullopt;
   const Setting axes = settings["axes"];
   io::AxisOrder order;
-  for (const Setting& item : axes.isList() ? axes.items() : std::vector{axes}) {
+  for (const Setting& item : axes.asList()) {
     if (std::find(order.begin(), order.end(), item.axis()) != order.end()) item.fail("names an axis twice");
     order.push_back(item.axis());
   }

@@ -86,7 +86,7 @@ std::vector<double> passBands(const Description& description) {
   const std::string& design = description.design();
   const Setting& cutoffs = description[design];
   const double nyquist = description.has("rate") ? positive(description["rate"]) / 2 : 1;
-  const std::vector<Setting> items = cutoffs.isList() ? cutoffs.items() : std::vector{cutoffs};
+  const std::vector<Setting> items = cutoffs.asList();
   if (items.size() != (design.starts_with("band") ? 2 : 1))
     cutoffs.fail(fmt::format("needs {} for '{}'", design.starts_with("band") ? "two cutoffs" : "one cutoff", design));
   std::vector<double> edges;

@@ -28,7 +28,7 @@ int64_t rawBytes(int64_t budget) { return budget / 4 * 3; }
 void readPieces(io::Reader& reader, const Box& box, Type type,
                 const std::function<void(const Index&, const View&)>& take) {
   Scratch& scratch = threadScratch();
-  io::forEachPiece(box.shape(), io::pieceShape(box.shape(), io::kPieceTokens), [&](const Box& piece) {
+  forEachPiece(box.shape(), io::pieceShape(box.shape(), io::kPieceTokens), [&](const Box& piece) {
     const Scratch::Scope scope(scratch);
     const View tokens = scratchView(scratch, type, piece.shape());
     reader.read(box.lo + piece.lo, tokens, scratch);
