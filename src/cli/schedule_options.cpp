@@ -18,7 +18,7 @@ std::vector<Option> ScheduleOptions::options(const std::vector<Option>& own) {
 Model ScheduleOptions::model(Graph graph) const {
   Model model =
       buildModel(settleRates(std::move(graph)), {.buffering = buffers_.buffering(), .iterations = iterations_});
-  warnOfUnreadArcs(model);
+  warnOfMisplacedAxes(model);
   return model;
 }
 

@@ -23,6 +23,18 @@ void checkArc(const Graph& graph, const Graph::Arc& arc, const Shape& extent, in
                 {"hint: choose another border, or have the source write all its tokens at once (out: all)"});
 }
 
+void warnOfIdleWindow(const Model& model, const Link& link) {
+  const Node& reader = model.nodes[link.to.star];
+  const Port& port = reader.star->inputs[link.to.port];
+  for (const Axis axis : kAxes) {
+    if (axis == model.time || link.extent[axis] > 1 || port.before[axis] + port.after[axis] <= 0) continue;
+    return warn({reader.where,
+                 fmt::format("the window of '{}' spans {} {}s, but its input has only one", reader.name,
+                             port.before[axis] + port.rate[axis] + port.after[axis], kAxisNames[axis]),
+                 {"hint: a size is [rows, cols], and a signal's samples run along col"}});
+  }
+}
+
 }  // namespace
 
 void checkArcs(const Graph& graph, const Topology& topology, const Lengths& lengths) {
@@ -36,8 +48,9 @@ void checkArcs(const Graph& graph, const Topology& topology, const Lengths& leng
   errors.throwIfAny();
 }
 
-void warnOfUnreadArcs(const Model& model) {
+void warnOfMisplacedAxes(const Model& model) {
   for (const Link& link : model.links) {
+    warnOfIdleWindow(model, link);
     const Index delay = link.delay();
     for (const Axis axis : kAxes) {
       if (axis == model.time || std::abs(delay[axis]) < link.extent[axis]) continue;

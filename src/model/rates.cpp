@@ -90,6 +90,9 @@ class RateSettler {
   void settleStar(int index) {
     const Graph::Instance& instance = graph_.stars[index];
     Star& star = *instance.star;
+    if (graph_.time == Col && !star.traits.signalsNeed.empty())
+      throw Error(instance.where,
+                  fmt::format("'{}' needs {}, since time is col", instance.name, star.traits.signalsNeed));
     for (size_t input = 0; input < star.inputs.size(); ++input) {
       Port& port = star.inputs[input];
       if (port.allByDefault && graph_.time != Frame)
@@ -97,8 +100,15 @@ class RateSettler {
                     fmt::format("'{}' needs the setting '{}', since time is {}", instance.name, port.name,
                                 kAxisNames[graph_.time]),
                     {fmt::format("hint: give the size of its block, such as {}: 1024", port.name)});
+      const bool wantsWholeSignal = graph_.time == Col && port.rate[Col] == kAll;
       for (const Axis axis : kAxes)
         if (port.rate[axis] == kAll) port.rate[axis] = arriving(graph_.arcs[topology_.arcsIn[index][input]], axis);
+      if (wantsWholeSignal && port.rate[Col] == 1) {
+        warn({instance.where,
+              fmt::format("`all` is a single sample at '{}.{}', since they come one at a time", instance.name,
+                          port.name),
+              {"hint: for a whole file, give its source `out: all`"}});
+      }
       checkBlock(instance, port);
     }
     onBehalfOf(instance.name, instance.where, [&] { star.deriveRates(); });

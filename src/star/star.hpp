@@ -68,6 +68,8 @@ struct Traits {
   bool takesAnyInputs = false;
   /// The star has no kernel, and its arcs state its ports.
   bool isAbstract = false;
+  /// If a default of the star suits only pictures: what to set instead when time is `col`.
+  std::string_view signalsNeed;
 };
 
 /// The types that a kernel wants its inputs converted to, and those that it writes.

@@ -12,9 +12,12 @@ namespace {
 
 class Fir final : public Star, public TokenFormula {
  public:
-  explicit Fir(const Settings& settings) : taps_(readTaps(settings["taps"])), tapsType_(leastTypeFor(taps_.view())) {
+  explicit Fir(const Settings& settings)
+      : taps_(readTaps(settings["taps"], settings.has("axis"))), tapsType_(leastTypeFor(taps_.view())) {
     const Axis axis = settings.has("axis") ? settings["axis"].axis() : Col;
     if (settings.has("axis")) taps_ = alongAxis(taps_, settings["axis"]);
+    if (!settings.has("axis") && isUnsizedGaussian(settings["taps"]))
+      traits.signalsNeed = "`axis: col`, or a `size` for its Gaussian";
     if (settings.has("taps_dtype")) quantise(settings["taps_dtype"]);
 
     const Shape& size = taps_.shape();
@@ -94,8 +97,8 @@ const Registration kFir{{
         "Designs: `{lowpass: F, size: N}`, and likewise `highpass: F`, `bandpass: [F1, F2]` and `bandstop: [F1, F2]`, "
         "are as `scipy.signal.firwin`. A cutoff of 1 is half the sample rate, unless `rate` gives that in hertz. "
         "`window` is `hamming` by default, or any of `Taper`'s; `kaiser` needs `beta`. `{gaussian: SIGMA, size: [R, "
-        "C]}` and `{box: [R, C]}` sum to 1; a Gaussian with no size is square and reaches 4 sigma. Designs have at "
-        "most 2^24 taps.\n\n"
+        "C]}` and `{box: [R, C]}` sum to 1; a Gaussian with no size reaches 4 sigma, along `axis` or else as a square. "
+        "When time is `col`, it needs `axis` or `size`. Designs have at most 2^24 taps.\n\n"
         "Whole taps on integers give exact `int32`, and overflow fails the run. On fixed-point tokens, whole or "
         "fixed-point taps give an exact fixed-point sum that is wide enough for any input. Other taps make tokens "
         "floating.\n\n"

@@ -42,7 +42,7 @@ class Resample final : public Star {
     outputs = {{.name = "out", .rate = settings["out"].shape()}};
     traits.endsWithInput = true;
     if (!settings.has("taps")) return;
-    const Array taps = readTaps(settings["taps"]);
+    const Array taps = readTaps(settings["taps"], true);
     if (taps.size() != std::ranges::max(taps.shape()) || leastTypeFor(taps.view()).isComplex())
       settings["taps"].fail("must be one row of real numbers");
     forEachIndex({{}, taps.shape()}, [&](const Index& at) { taps_.push_back(valueAt(taps.view(), at).real()); });

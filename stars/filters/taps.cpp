@@ -5,6 +5,7 @@
 #include <map>
 
 #include "kernels/filter/design.hpp"
+#include "star/values.hpp"
 
 namespace mdsdf {
 namespace {
@@ -71,12 +72,12 @@ double positive(const Setting& setting) {
   return number;
 }
 
-Array gaussian(const Description& description) {
+Array gaussian(const Description& description, bool asRow) {
   const Setting& width = description["gaussian"];
   const double sigma = positive(width);
   const int64_t side = 2 * std::llround(std::min<double>(4 * sigma, kMaxDesignedTaps)) + 1;
   const bool sized = description.has("size");
-  return separableTaps(sized ? description["size"].shape() : Shape{side, side, 1, 1},
+  return separableTaps(sized ? description["size"].shape() : Shape{asRow ? 1 : side, side, 1, 1},
                        sized ? description["size"] : width,
                        [&](int64_t size) { return kernels::gaussianTaps(sigma, size); });
 }
@@ -145,10 +146,14 @@ Array readCoefficients(const Setting& setting) {
   return matrix;
 }
 
-Array readTaps(const Setting& setting) {
+bool isUnsizedGaussian(const Setting& setting) {
+  return isMap(setting.value()) && findEntry(setting.value(), "gaussian") && !findEntry(setting.value(), "size");
+}
+
+Array readTaps(const Setting& setting, bool asRow) {
   if (setting.value().kind != Value::Kind::Map) return readCoefficients(setting);
   const Description description(setting);
-  if (description.design() == "gaussian") return gaussian(description);
+  if (description.design() == "gaussian") return gaussian(description, asRow);
   if (description.design() != "box") return windowedSinc(description);
   return separableTaps(description["box"].shape(), description["box"],
                        [](int64_t size) { return std::vector(size, 1 / static_cast<double>(size)); });

@@ -25,7 +25,7 @@ def capped(mdsdf, *args, status=2, memory=2 << 30):
     done = subprocess.run([BINARY, *map(str, args)], cwd=mdsdf.folder, capture_output=True, text=True, preexec_fn=cap)
     assert done.returncode in np.atleast_1d(status), done.stderr
     assert len(done.stderr) < 30_000
-    assert done.returncode == 0 or re.match(r"\w+\.yaml(:\d+:\d+)?: error: ", done.stderr)
+    assert done.returncode == 0 or re.search(r"(?m)^\w+\.yaml(:\d+:\d+)?: error: ", done.stderr)
     return done.stderr.partition("\n")[0]
 
 

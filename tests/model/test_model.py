@@ -59,6 +59,15 @@ def test_a_delay_past_the_edge_draws_a_warning(mdsdf):
     assert "graph.yaml:6:" in done.stderr and "warning" in done.stderr and "unread" in done.stderr
 
 
+@pytest.mark.parametrize("star, warning", [
+    ("{type: FIR, taps: [[1], [2], [1]]}", "spans 3 rows"), ("{type: Rank, size: [3]}", "spans 3 rows"),
+    ("{type: FFT, in: all}", "out: all"), ("{type: FIR, taps: [1, 2, 1]}", None)])
+def test_a_size_that_misses_a_signal_draws_a_warning(mdsdf, star, warning):
+    np.save(mdsdf.folder / "x.npy", np.ones(9))
+    done = mdsdf("run", mdsdf.write(graph(["x: {type: ReadArray, path: x.npy}", f"s: {star}", SINK], ["x -> s -> y"])))
+    assert warning in done.stderr if warning else not done.stderr
+
+
 def test_a_repeat_along_frames_has_no_buffer(mdsdf):
     text = graph([SOURCE, "hold: {type: Repeat, out: [1, 1, 1, 1000]}",
                   "sum: {type: Reduce, in: [1, 1, 1, 4], op: sum}"],

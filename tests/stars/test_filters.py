@@ -307,3 +307,10 @@ def test_threads_change_no_bit(mdsdf, rng):
     chain = [fir(mdsdf, rng.standard_normal(129)), iir(*signal.butter(4, 0.2)), {"type": "Resample", "in": 4, "out": 3}]
     for time in ("col", "frame"):
         assert np.array_equal(*(mdsdf.star(chain, x, time=time, args=["--threads", n]) for n in (1, 3)))
+
+
+def test_a_gaussian_on_a_signal_is_never_square(mdsdf, rng):
+    x, blur = rng.normal(size=100), {"type": "FIR", "taps": {"gaussian": 3}}
+    assert "axis: col" in mdsdf.star(blur, x, status=2)
+    np.testing.assert_allclose(mdsdf.star(blur | {"axis": "col"}, x), ndimage.gaussian_filter1d(x, 3, mode="constant"),
+                               atol=1e-12)
