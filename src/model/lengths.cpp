@@ -1,6 +1,8 @@
 #include "model/lengths.hpp"
 
+#include <cmath>
 #include <deque>
+#include <utility>
 
 namespace mdsdf {
 namespace {
@@ -92,24 +94,42 @@ class LengthFinder {
     }
   }
 
+  double speedAcross(const Graph::Arc& arc) const {
+    return *lengths_.speeds[arc.from.star] * static_cast<double>(writingPort(graph_, arc).rate[Col]) /
+           static_cast<double>(readingPort(graph_, arc).rate[Col]);
+  }
+
   void followSampleRates() {
     lengths_.speeds.resize(graph_.stars.size());
-    std::vector<int> queue;
+    std::vector<double> fileRates(graph_.stars.size());  // Of the sound that gave each star its speed.
+    std::vector<int> queue, mixers;
     for (int index = 0; index < static_cast<int>(graph_.stars.size()); ++index) {
       if (!star(index).file || !star(index).file->sampleRate) continue;
-      lengths_.speeds[index] = *star(index).file->sampleRate / static_cast<double>(star(index).outputs[0].rate[Col]);
+      fileRates[index] = *star(index).file->sampleRate;
+      lengths_.speeds[index] = fileRates[index] / static_cast<double>(star(index).outputs[0].rate[Col]);
       queue.push_back(index);
     }
     for (size_t i = 0; i < queue.size(); ++i) {
       for (const int out : topology_.arcsOut[queue[i]]) {
         const Graph::Arc& arc = graph_.arcs[out];
-        if (lengths_.speeds[arc.to.star]) continue;
-        lengths_.speeds[arc.to.star] = *lengths_.speeds[queue[i]] *
-                                       static_cast<double>(writingPort(graph_, arc).rate[Col]) /
-                                       static_cast<double>(readingPort(graph_, arc).rate[Col]);
-        queue.push_back(arc.to.star);
+        std::optional<double>& speed = lengths_.speeds[arc.to.star];
+        if (!speed) {
+          speed = speedAcross(arc);
+          fileRates[arc.to.star] = fileRates[queue[i]];
+          queue.push_back(arc.to.star);
+        } else if (fileRates[arc.to.star] != fileRates[queue[i]] && std::abs(speedAcross(arc) / *speed - 1) > 1e-9) {
+          mixers.push_back(arc.to.star);
+        }
       }
     }
+    forgetSpeedsFrom(std::move(mixers));
+  }
+
+  // Where sounds of different rates meet unconverted, no rate is right.
+  void forgetSpeedsFrom(std::vector<int> queue) {
+    for (size_t i = 0; i < queue.size(); ++i)
+      if (std::exchange(lengths_.speeds[queue[i]], std::nullopt))
+        for (const int out : topology_.arcsOut[queue[i]]) queue.push_back(graph_.arcs[out].to.star);
   }
 
   const Graph& graph_;

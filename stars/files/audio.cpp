@@ -41,6 +41,8 @@ class WriteAudio final : public FileSinkStar {
   Signature types(std::span<const Type> offered) const override {
     if (offered[0].isComplex())
       refuse("a sound cannot hold complex tokens", {"hint: put an Expr with real(x) before it"});
+    if (offered[0] == kInt16)
+      refuse("its tokens are int16, but samples run from -1 to 1", {"hint: put a Gain of 1 / 32768 before it"});
     return {{style_.tokenType()}, {}};
   }
 
@@ -53,7 +55,10 @@ class WriteAudio final : public FileSinkStar {
              {"hint: samples run along col; a ReadArray of (samples, channels) needs `axes: [col, row]`"});
     }
     const std::optional<double> rate = rate_ ? rate_ : binding.sampleRate;
-    if (!rate) refuse("no ReadAudio lies upstream to give the sample rate", {"hint: set `rate`, such as rate: 48000"});
+    if (!rate) {
+      refuse("the sample rate is unknown: no ReadAudio lies upstream, or sounds of different rates meet there",
+             {"hint: set `rate`, such as rate: 48000, or bring the sounds to one rate with Resample"});
+    }
     const int64_t mostRate = style_.isFlac ? kMostFlacRate : kMostWavRate;
     if (*rate < 1 || *rate > static_cast<double>(mostRate))
       refuse(fmt::format("its rate would be {:g}, but must be from 1 to {}", *rate, mostRate));

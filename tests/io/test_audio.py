@@ -69,7 +69,18 @@ class TestAudio:
         info = soundfile.info(mdsdf.folder / "y.wav")
         assert (info.samplerate, info.frames) == (48000, 480)
 
+    @pytest.mark.parametrize("up, status", [(1, 2), (3, 0)])
+    def test_sounds_meet_only_at_one_rate(self, mdsdf, up, status):
+        for rate in (16000, 48000):
+            soundfile.write(mdsdf.folder / f"{rate}.wav", np.zeros(rate // 100), rate)
+        done = mdsdf("run", mdsdf.write({"arcs": ["a -> r -> sum -> y", "b -> sum"], "stars": {
+            "a": {"type": "ReadAudio", "path": "16000.wav"}, "b": {"type": "ReadAudio", "path": "48000.wav"},
+            "r": {"type": "Resample", "in": 1, "out": up}, "sum": {"type": "Add"},
+            "y": {"type": "WriteAudio", "path": "y.wav"}}}), status=status)
+        assert "different rates" in done.stderr if status else soundfile.info(mdsdf.folder / "y.wav").duration == 0.01
+
     def test_refusals(self, mdsdf):
+        assert "32768" in write(mdsdf, "Audio", np.int16([20000, 0]), "y.wav", rate=100, status=2)
         assert "`rate`" in write(mdsdf, "Audio", np.ones(3), "y.wav", status=2)
         assert "channels" in write(mdsdf, "Audio", np.ones((9, 2)), "y.flac", rate=100, status=2)
         assert ".flac" in write(mdsdf, "Audio", np.ones(3), "y.mp3", rate=100, status=2)
