@@ -1,6 +1,7 @@
 #include "cluster/split.hpp"
 
 #include <cstring>
+#include <set>
 
 #include "cluster/stages.hpp"
 #include "engine/run.hpp"
@@ -116,6 +117,9 @@ void runPart(const Split& split, const Division& division, int64_t part, const f
 
 std::vector<fs::path> joinParts(const Split& split, const Division& division, const fs::path& folder) {
   const std::vector<Finished> parts = finishedParts(division, folder);
+  std::set<std::string_view> said;
+  for (const Finished& part : parts)
+    if (said.insert(part.outcome.err).second) fmt::print(stderr, "{}", part.outcome.err);
   io::Outputs joined(folder);
   for (size_t crossing = 0; crossing < division.crossings.size(); ++crossing) {
     const std::string name = crossingFile(crossing);

@@ -209,3 +209,7 @@ def test_faults_are_found_before_any_task(mdsdf, chain, stars, args, cause):
 def test_an_absolute_path_in_the_graph_cannot_travel(mdsdf, chain):
     graph = chain({"type": "FIR", "taps": str(mdsdf.folder / "mask.npy")})
     assert "path is absolute" in mdsdf("split", graph, "--tasks=tasks", status=2).stderr
+
+
+def test_the_parts_warnings_are_passed_on_once(mdsdf):
+    assert split(mdsdf, mdsdf.project / "graphs/bnn/classify.yaml").stderr.count("random weights") == 1
