@@ -3,7 +3,10 @@
 #   mdsdf run graphs/bnn/classify.yaml --set weights=FOLDER --set images=FILE.npy
 params: {weights: random, images: ../data/pictures.npy}
 stars:
-  pictures: {type: ReadArray, path: $images, dtype: uint8}
+  pictures: {type: ReadArray, path: $images}
+  isByte:   {type: Expr, expr: "p == floor(p)"}
+  check:    {type: Assert, message: "the pictures must hold whole numbers from 0 to 255"}
+  bytes:    {type: Expr, expr: p, dtype: uint8}
   layer0:   {type: first.yaml, model: $weights, filters: 64}
   layer1:   {type: pooled.yaml, model: $weights, n: 1, channels: 64, filters: 64}
   layer2:   {type: layer.yaml, model: $weights, n: 2, channels: 64, filters: 128}
@@ -15,4 +18,5 @@ stars:
   layer8:   {type: last.yaml, model: $weights, n: 8, channels: 512, filters: 10}
   scores:   {type: WriteArray, path: scores.npy, axes: [frame, col]}
 arcs:
-  - pictures -> layer0 -> layer1 -> layer2 -> layer3 -> layer4 -> layer5 -> layer6 -> layer7 -> layer8 -> scores
+  - pictures -> isByte -> check
+  - pictures -> bytes -> layer0 -> layer1 -> layer2 -> layer3 -> layer4 -> layer5 -> layer6 -> layer7 -> layer8 -> scores

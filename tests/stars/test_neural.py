@@ -121,3 +121,9 @@ def test_the_classifier_refuses_pictures_of_another_shape(mdsdf, shape):
     np.save(mdsdf.folder / "images.npy", np.zeros(shape, np.uint8))
     mdsdf("run", mdsdf.project / "graphs/bnn/classify.yaml", "--set", "images=images.npy", status=2)
     assert not (mdsdf.folder / "scores.npy").exists()
+
+
+def test_the_classifier_refuses_pictures_scaled_to_one(mdsdf, rng):
+    np.save(mdsdf.folder / "images.npy", rng.random((2, 32, 32, 3)))
+    done = mdsdf("run", mdsdf.project / "graphs/bnn/classify.yaml", "--set", "images=images.npy", status=1)
+    assert "from 0 to 255" in done.stderr
