@@ -4,11 +4,12 @@ namespace mdsdf {
 
 ExpressionStar::ExpressionStar(const Settings& settings) {
   const Setting source = settings["expr"];
+  const std::string text = source.expression();
   try {
-    formula_ = expr::parse(source.expression());
-  } catch (Error& error) {
-    error.locate(source.where(), "'expr': ");
-    throw;
+    formula_ = expr::parse(text);
+  } catch (const Error& error) {
+    const Diagnostic& fault = error.diagnostics().front();
+    source.fail("is faulty: " + fault.message, fault.notes);
   }
   if (settings.has("dtype")) dtype_ = settings["dtype"].type();
 }

@@ -255,3 +255,8 @@ def test_check_reports_every_file(mdsdf):
 def test_errors_are_bounded(mdsdf):
     found = errors(mdsdf, actors(*(f"A -> C{i}" for i in range(1000))))
     assert len(found) == 41 and "stopped after 40 errors" in found[-1]
+
+
+def test_a_faulty_expression_names_its_param(mdsdf):
+    message = mdsdf("check", mdsdf.project / "graphs/edges.yaml", "--set", "level=0,2", status=2).stderr
+    assert "the param 'level' is set by --set" in message
