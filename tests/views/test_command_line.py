@@ -7,7 +7,7 @@ import pytest
 
 @pytest.mark.parametrize("text, number", [("010", 10), ("08", 8), ("100", 100)])
 def test_counts_are_decimal(mdsdf, text, number):
-    graph = mdsdf.write({"stars": {"x": {"type": "Const", "value": 1}, "y": {"type": "Discard"}}, "arcs": ["x -> y"]})
+    graph = mdsdf.write("stars: {x: {type: Const, value: 1}, y: {type: WriteArray, path: y.npy}}\narcs: [x -> y]")
     assert json.loads(mdsdf("run", graph, "--json", "--iterations", text).stdout)["iterations"] == number
 
 
