@@ -63,8 +63,10 @@ mdsdf_layer(cluster engine nlohmann_json::nlohmann_json)
 mdsdf_layer(suite cluster)
 mdsdf_layer(report engine analysis suite nlohmann_json::nlohmann_json)
 
-# On x86, kernels are built for the baseline, AVX2 and AVX-512 alone.
-target_compile_definitions(kernels PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
+# On x86, kernels are built for the baseline, AVX2 and AVX-512 alone. Highway 1.0.3 narrows integers wrongly on AVX3_DL,
+# which -march=native would select.
+target_compile_definitions(kernels PRIVATE MDSDF_FAULTY_TARGETS=HWY_AVX3_DL
+                           "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|MDSDF_FAULTY_TARGETS)")
 # Highway includes a kernel's file once for each instruction set, so it must be a unit of its own.
 set_target_properties(kernels PROPERTIES UNITY_BUILD OFF)
 # Each picture format gives its functions the same names.

@@ -2,6 +2,8 @@
 
 // The one instruction set with a vector population count. No other kernel gains from it.
 #define HWY_WANT_AVX3_DL
+#undef MDSDF_FAULTY_TARGETS  // Nothing here narrows an integer.
+#define MDSDF_FAULTY_TARGETS 0
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/bits.cpp"
 #include <hwy/foreach_target.h>
