@@ -3,9 +3,18 @@ include(GNUInstallDirs)
 set(shared ${CMAKE_INSTALL_DATADIR}/mdsdf)
 
 install(TARGETS mdsdf)
+# The system's C++ library may be older than the compiler's, so an installation has its own.
+find_file(cxx_library libstdc++.so.6 PATHS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+file(REAL_PATH ${cxx_library} cxx_library)
+add_custom_command(OUTPUT runtime/libstdc++.so.6 DEPENDS ${cxx_library} VERBATIM
+                   COMMAND ${CMAKE_STRIP} ${cxx_library} -o runtime/libstdc++.so.6)
+add_custom_target(cxx_library ALL DEPENDS runtime/libstdc++.so.6)
+install(FILES ${PROJECT_BINARY_DIR}/runtime/libstdc++.so.6 DESTINATION lib/mdsdf)
+file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_PREFIX}/lib/mdsdf)
+set_target_properties(mdsdf PROPERTIES INSTALL_RPATH $ORIGIN/${libraries})
+
 # Laid out as in the checkout, so that the links between them hold.
 install(DIRECTORY graphs docs DESTINATION ${shared})
-install(PROGRAMS scripts/cluster.py DESTINATION ${shared}/scripts)
 install(PROGRAMS scripts/cluster.py scripts/regress.sh DESTINATION ${shared}/scripts)
 install(DIRECTORY tests/graphs/baselines DESTINATION ${shared}/tests/graphs)
 install(FILES tests/graphs/examples.yaml DESTINATION ${shared}/tests/graphs)

@@ -25,7 +25,7 @@ std::int64_t TimingOptions::listedIterations(const Graph& graph) const {
 }
 
 analysis::Patience TimingOptions::startSearch() const {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int) { interrupted = true; };
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
   sigaction(SIGINT, &action, nullptr);

@@ -28,8 +28,7 @@ std::string showLine(const Location& where) {
   const size_t caret = std::min<size_t>(std::max(where.column, 1) - 1, whole.size());
   const size_t start = caret < kShownColumns ? 0 : caret - kShownColumns / 2;
   std::string shown(whole.substr(start, kShownColumns));
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char c) { return std::iscntrl(c); }, ' ');
+  std::replace_if(shown.begin(), shown.end(), [](unsigned char c) { return std::iscntrl(c); }, ' ');
   const auto characters =
       std::count_if(shown.begin(), shown.begin() + (caret - start), [](unsigned char c) { return (c & 0xC0) != 0x80; });
   return fmt::format("\n{:>5} | {}{}\n      | {:>{}}", where.line, shown,

@@ -207,8 +207,7 @@ void Formula::fail(size_t column, std::string problem, std::vector<std::string> 
   constexpr size_t kContext = 40;
   const size_t start = column - std::min(column, kContext);
   std::string shown = source.substr(start, 2 * kContext);
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char c) { return std::iscntrl(c); }, ' ');
+  std::replace_if(shown.begin(), shown.end(), [](unsigned char c) { return std::iscntrl(c); }, ' ');
   const std::string_view lead = start > 0 ? "in: ..." : "in: ";
   notes.insert(notes.begin(), {fmt::format("{}{}{}", lead, shown, start + shown.size() < source.size() ? "..." : ""),
                                std::string(lead.size() + column - start, ' ') + '^'});

@@ -42,7 +42,7 @@ void writeText(const StagedFile& file, std::string_view text) {
 File::File(const std::filesystem::path& path)
     : name_(path), descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
   if (descriptor_ < 0) failToRead(name_, std::strerror(errno));
-  struct stat status {};
+  struct stat status{};
   if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
     ::close(descriptor_);
     failToRead(name_, S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file");

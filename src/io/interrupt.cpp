@@ -44,7 +44,7 @@ void catchSignals() {
   std::thread(tidyAndDie).detach();
   // SIGBUS comes when another program shortens a mapped input.
   for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU, SIGBUS}) {
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(number, nullptr, &action);
     if (action.sa_handler == SIG_IGN) continue;  // As under nohup.
     action.sa_handler = onSignal;

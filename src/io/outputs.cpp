@@ -66,7 +66,7 @@ struct Outputs::State {
   // Returns the permissions of the file that `target` would replace, if there is one.
   std::optional<mode_t> checkTarget(const OutputPath& output, const fs::path& target) const {
     if (claimed.contains(target)) refuse(output, "two outputs have this same path");
-    struct stat status {};
+    struct stat status{};
     if (stat(target.c_str(), &status) != 0) {
       if (errno != ENOENT) refuse(output, std::strerror(errno));
       return std::nullopt;
@@ -108,7 +108,7 @@ Outputs::Outputs(fs::path folder, const std::vector<fs::path>& inputs, bool conf
   state_->folder = std::move(folder);
   state_->confined = confined;
   for (const fs::path& input : inputs) {
-    struct stat status {};
+    struct stat status{};
     if (stat(input.c_str(), &status) == 0) state_->inputs.emplace(status.st_dev, status.st_ino);
   }
 }

@@ -93,8 +93,7 @@ bool mayBeGrouped(std::string_view field, size_t mark) {
 
 std::string shown(std::string_view field) {
   std::string text(field.substr(0, kLongestShownField));
-  std::replace_if(
-      text.begin(), text.end(), [](unsigned char c) { return std::iscntrl(c); }, '?');
+  std::replace_if(text.begin(), text.end(), [](unsigned char c) { return std::iscntrl(c); }, '?');
   return "'" + text + (field.size() > text.size() ? "...'" : "'");
 }
 

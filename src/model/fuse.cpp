@@ -41,10 +41,10 @@ void apply(Model& model, std::vector<Fusion> fusions) {
   for (Link& link : model.links) link.channel = channelIndex[link.channel];
   for (Channel& channel : model.channels) renumber(channel.links, linkIndex);
 
-  for (int index = 0; Node & node : model.nodes) {
+  for (int index = 0; Node& node : model.nodes) {
     renumber(node.inputs, linkIndex);
     for (int port = 0; const int link : node.inputs) model.links[link].to = {index, port++};
-    for (int port = 0; std::vector<int> & channels : node.outputs) {
+    for (int port = 0; std::vector<int>& channels : node.outputs) {
       renumber(channels, channelIndex);
       for (const int channel : channels) {
         model.channels[channel].from = {index, port};

@@ -32,8 +32,7 @@ Json caseJson(const suite::Case& test) {
 
 // XML allows neither control characters nor broken UTF-8, which the JSON library can mend.
 std::string xmlText(std::string text) {
-  std::replace_if(
-      text.begin(), text.end(), [](unsigned char c) { return c < ' ' && c != '\n'; }, ' ');
+  std::replace_if(text.begin(), text.end(), [](unsigned char c) { return c < ' ' && c != '\n'; }, ' ');
   return Json::parse(jsonText(text)).get<std::string>();
 }
 

@@ -31,8 +31,10 @@ class Iir final : public Star {
     const bool cascade = settings.has("sos");
     if (cascade && (settings.has("a") || settings.has("b"))) settings["sos"].fail("takes the place of 'b' and 'a'");
     const Setting feedback = settings[cascade ? "sos" : "a"];
-    sections_ = cascade ? readSecondOrderSections(feedback)
-                        : std::vector<IirSection>{{readCoefficients(settings["b"]), readCoefficients(feedback)}};
+    if (cascade)
+      sections_ = readSecondOrderSections(feedback);
+    else
+      sections_.push_back({readCoefficients(settings["b"]), readCoefficients(feedback)});
     for (auto& [b, a] : sections_) {
       if (valueAt(a.view(), {}) == 0.0) feedback.fail("has 0 for a[0], so it does not define the output");
       for (Array* coefficients : {&b, &a}) {

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "star/values.hpp"
+
 namespace mdsdf::fwi {
 namespace {
 
@@ -34,9 +36,8 @@ void checkSharedNames(const Setting& shared) {
 /// The star's own setting, or else the one in its `survey`, or else the default.
 Setting lookUp(const Settings& settings, const std::string& name) {
   if (!settings.has(name) && settings.has("survey")) {
-    const Value& shared = settings["survey"].value();
-    for (size_t i = 0; i < shared.keys.size(); ++i)
-      if (shared.keys[i].text == name) return {name, shared.items[i], settings.scope()};
+    const Setting survey = settings["survey"];
+    if (const Value* shared = findEntry(survey.value(), name)) return {name, *shared, settings.scope()};
   }
   return settings[name];
 }

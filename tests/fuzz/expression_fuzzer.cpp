@@ -50,7 +50,8 @@ void fuzz::tryInput(std::string_view input) {
   ErrorList().attempt([&] { setting.integer(); });
   periodAlongRow(expr::parse(setting.expression()), 1 << 16);
 
-  static const StarType& type = findStarType("Expr", {});
+  const Location nowhere;
+  const StarType& type = findStarType("Expr", nowhere);
   fireOnce(*type.make(Settings("e", type.settings, given, {}, scope)));
 }
 

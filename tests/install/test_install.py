@@ -42,6 +42,10 @@ def test_the_program_tells_its_version(installed):
     assert installed("bin/mdsdf", "--version") == f"mdsdf {VERSION}\n"
 
 
+def test_the_program_brings_the_cxx_library_that_it_was_built_for(prefix):
+    assert f"libstdc++.so.6 => {prefix}/" in run("ldd", prefix / "bin/mdsdf")
+
+
 def test_an_example_runs(installed, prefix, tmp_path):
     graphs = prefix / "share/mdsdf/graphs"
     installed("bin/mdsdf", "run", graphs / "edges.yaml", "--out", "out")

@@ -170,7 +170,6 @@ HWY_NOINLINE void formTile(const Packed<kFormChunk>* left, const Packed<kFormChu
   }
 }
 
-// From a variable template, clang 14 would not instantiate them.
 template <int kSide, bool kDiagonal>
 auto formTiles() {
   return std::array{&formTile<kSide, 0, kDiagonal>, &formTile<kSide, 1, kDiagonal>, &formTile<kSide, 2, kDiagonal>};
