@@ -248,7 +248,8 @@ class Cover::Search {
 
   void remember(std::string key, const Answer& answer) {
     constexpr size_t kMaxBytes = size_t{1} << 28, kOverhead = 128;
-    if ((bytes_ += key.capacity() + answer.growth.size() * sizeof(Size) + kOverhead) > kMaxBytes) {
+    bytes_ += key.capacity() + answer.growth.size() * sizeof(Size) + kOverhead;
+    if (bytes_ > kMaxBytes) {
       memory_.clear();
       bytes_ = 0;
     }

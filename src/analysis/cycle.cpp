@@ -1,5 +1,6 @@
 #include "analysis/cycle.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace mdsdf::analysis {
@@ -18,7 +19,7 @@ class Retracing {
     const auto slack = [&](const Cycle::Visit& visit) {
       return static_cast<double>(visit.run + 1) / static_cast<double>(network.stars[visit.star].firings);
     };
-    std::rotate(visits_.begin(), std::ranges::max_element(visits_, {}, slack), visits_.end());
+    std::ranges::rotate(visits_, std::ranges::max_element(visits_, {}, slack));
     for (const Cycle::Visit& visit : visits_)
       awaited_.push_back(network.awaited(visit.wait, visit.firing, capacities[visit.wait.buffer], regime_));
   }

@@ -1,5 +1,6 @@
 #include "analysis/design_space.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -74,7 +75,7 @@ DesignSpace::DesignSpace(const std::shared_ptr<const Graph>& graph, Platform ont
     std::ranges::stable_sort(star.writes, {}, [&](int buffer) { return arcOfBuffer_[buffer]; });
   }
   largestFirst.resize(buffers.size());
-  std::iota(largestFirst.begin(), largestFirst.end(), 0);
+  std::ranges::iota(largestFirst, 0);
   std::ranges::stable_sort(largestFirst, std::greater<>(), [&](int buffer) { return buffers[buffer].bytes; });
   findScales();
 }
@@ -92,7 +93,7 @@ void DesignSpace::addStars(const Model& sharedModel) {
     if (star.cores.empty()) {
       std::vector<std::string> types;
       for (const Platform::Core& core : platform.cores)
-        if (std::ranges::find(types, core.type) == types.end()) types.push_back(core.type);
+        if (!std::ranges::contains(types, core.type)) types.push_back(core.type);
       throw Error(node.where,
                   fmt::format("no core can run '{}': its `time` is for '{}', a type that the platform lacks", node.name,
                               byType.front().first),
@@ -117,8 +118,8 @@ void DesignSpace::findCasts(const Model& sharedModel) {
     if (vanishes[arc.to.star] != 0) stars[arc.to.star].cast = cast->second;
     if (!isNew || vanishes[arc.to.star] != 0) multicasts.push_back(cast->second);
   }
-  std::sort(multicasts.begin(), multicasts.end());
-  multicasts.erase(std::unique(multicasts.begin(), multicasts.end()), multicasts.end());
+  std::ranges::sort(multicasts);
+  multicasts.erase(std::ranges::unique(multicasts).begin(), multicasts.end());
 }
 
 DesignSpace::Transfer DesignSpace::transfer(int64_t tokens, int64_t tokenBytes) const {

@@ -66,7 +66,7 @@ class PlatformReader final : public SettingScope {
       if (std::ssize(platform_.cores) == kMaxCores)
         throw Error(kind.where, fmt::format("the platform has more than the limit of {} cores", kMaxCores));
       const std::string name = fmt::format("{}{}", type->text(), counts_[type->text()]++);
-      if (std::ranges::count(platform_.cores, name, &Platform::Core::name) > 0)
+      if (std::ranges::contains(platform_.cores, name, &Platform::Core::name))
         throw Error(kind.where, fmt::format("two cores would be named '{}'", name), {"hint: rename this type"});
       platform_.cores.push_back({name, type->text(), scratchpad ? scratchpad->integer(0) : 0});
     }

@@ -140,7 +140,9 @@ class Simulation {
     ++star.ended;
     renewFlows(star);
     work_ += std::ssize(core.stars) + 4 * (std::ssize(star.reads) + std::ssize(star.writes));
-    if (star.ended < (star.iteration + 1) * star.firings || star.iteration++ > completed_ || --laggards_ > 0) return;
+    if (star.ended < (star.iteration + 1) * star.firings) return;
+    const bool wasLagging = star.iteration++ <= completed_;
+    if (!wasLagging || --laggards_ > 0) return;
     ++completed_;
     laggards_ = std::ranges::count(stars_, completed_, &Star::iteration);
     for (Core& any : cores_) any.mayStart = true;

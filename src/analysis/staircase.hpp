@@ -1,6 +1,7 @@
 // A count that never falls as a star's firings go by.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "core/index.hpp"
@@ -28,7 +29,7 @@ struct Staircase {
   /// The first firing whose value is `value` or more. `rise` must be positive.
   int64_t firstReaching(int64_t value, Regime regime) const {
     if (regime == Regime::Actual && value <= values.back())
-      return std::lower_bound(values.begin(), values.end(), value) - values.begin();
+      return std::ranges::lower_bound(values, value) - values.begin();
     const int64_t iterations = ceilDiv(value - values.back(), rise);
     const auto found = std::lower_bound(values.end() - steps, values.end(), value - iterations * rise);
     return found - values.begin() + iterations * steps;

@@ -19,7 +19,7 @@ class Variation {
   /// Stars that follow each other in the file tend to be neighbours, so each core gets a stretch of them.
   Proposal afresh() {
     cores_.resize(space_.globalMemory());
-    std::iota(cores_.begin(), cores_.end(), 0);
+    std::ranges::iota(cores_, 0);
     const size_t count = 1 + below(std::min(cores_.size(), space_.stars.size()));
     if (oneIn(2))
       for (size_t i = 0; i < count; ++i) std::swap(cores_[i], cores_[i + below(cores_.size() - i)]);
@@ -57,7 +57,7 @@ class Variation {
   size_t below(size_t count) { return random_() % count; }
   bool oneIn(size_t count) { return below(count) == 0; }
   int pick(const std::vector<int>& from) { return from[below(from.size())]; }
-  bool uses(int core) const { return std::ranges::find(cores_, core) != cores_.end(); }
+  bool uses(int core) const { return std::ranges::contains(cores_, core); }
   bool mayRun(int star, int core) const { return space_.stars[star].ticks[core] > 0; }
 
   /// Each number of cores gets the same attention, and much of that goes to its smallest and its fastest design.

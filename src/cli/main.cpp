@@ -35,7 +35,7 @@ void declare(CLI::App& app, const Option& option) {
           if constexpr (std::is_same_v<T, std::optional<std::int64_t>>) added->transform(withoutLeadingZeros);
           if constexpr (std::is_same_v<T, std::optional<std::int64_t>> || std::is_same_v<T, std::optional<double>>) {
             added->check([least = option.least](const std::string& text) {
-              return std::atof(text.c_str()) >= least ? "" : fmt::format("it must be at least {}", least);
+              return std::strtod(text.c_str(), nullptr) >= least ? "" : fmt::format("it must be at least {}", least);
             });
           }
         }
@@ -48,7 +48,7 @@ int dispatch(int argc, char** argv) {
   app.set_version_flag("--version", "mdsdf " MDSDF_VERSION);
   app.require_subcommand(0, 1);
   std::vector<CommandType>& types = commandTypes();
-  std::sort(types.begin(), types.end(), [](const auto& a, const auto& b) { return a.name < b.name; });
+  std::ranges::sort(types, [](const auto& a, const auto& b) { return a.name < b.name; });
   std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
   for (const CommandType& type : types) {
     const auto& [parser, command] = commands.emplace_back(app.add_subcommand(type.name, type.summary), type.make());

@@ -1,5 +1,7 @@
 #include "cli/schedule_options.hpp"
 
+#include <algorithm>
+
 #include "model/arc_checks.hpp"
 
 namespace mdsdf::cli {
@@ -23,7 +25,7 @@ Model ScheduleOptions::model(Graph graph) const {
 }
 
 Schedule ScheduleOptions::schedule(Model model) const {
-  const auto strategy = std::find(kStrategyNames.begin(), kStrategyNames.end(), strategy_) - kStrategyNames.begin();
+  const auto strategy = std::ranges::find(kStrategyNames, strategy_) - kStrategyNames.begin();
   return makeSchedule(std::move(model), static_cast<Strategy>(strategy), threads_.count());
 }
 

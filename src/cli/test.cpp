@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/file_option.hpp"
 #include "core/parallel.hpp"
 #include "core/terminal.hpp"
@@ -60,7 +62,7 @@ class Test final : public Command {
     if (report_) io::writeText(report, pages::suitePage(suite, folder, results));
     outputs.commit();
     fmt::print("{}", (json_ ? resultsJson : summaryText)(results));
-    return std::all_of(results.begin(), results.end(), std::mem_fn(&suite::CaseResult::passed)) ? 0 : 1;
+    return std::ranges::all_of(results, std::mem_fn(&suite::CaseResult::passed)) ? 0 : 1;
   }
 
  private:

@@ -126,7 +126,7 @@ class Divider {
     if (arc.delay[axis()] != 0) division_.refuse(arc.where, fmt::format("{} has a delay along that axis", ends));
     if (!arc.initial.empty() && arc.initial.shape()[axis()] > 1)
       division_.refuse(arc.where, fmt::format("the initial values of {} vary along that axis", ends));
-    if (!division_.isSpread[arc.to.star] && std::ranges::count(division_.crossings, arc.from) == 0)
+    if (!division_.isSpread[arc.to.star] && !std::ranges::contains(division_.crossings, arc.from))
       division_.crossings.push_back(arc.from);
   }
 

@@ -28,7 +28,7 @@ std::string showLine(const Location& where) {
   const size_t caret = std::min<size_t>(std::max(where.column, 1) - 1, whole.size());
   const size_t start = caret < kShownColumns ? 0 : caret - kShownColumns / 2;
   std::string shown(whole.substr(start, kShownColumns));
-  std::replace_if(shown.begin(), shown.end(), [](unsigned char c) { return std::iscntrl(c); }, ' ');
+  std::ranges::replace_if(shown, [](unsigned char c) { return std::iscntrl(c); }, ' ');
   const auto characters =
       std::count_if(shown.begin(), shown.begin() + (caret - start), [](unsigned char c) { return (c & 0xC0) != 0x80; });
   return fmt::format("\n{:>5} | {}{}\n      | {:>{}}", where.line, shown,
@@ -39,7 +39,7 @@ std::string showLine(const Location& where) {
 size_t editDistance(std::string_view a, std::string_view b) {
   const auto same = [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); };
   std::vector<size_t> older(b.size() + 1), last(b.size() + 1), row(b.size() + 1);
-  std::iota(last.begin(), last.end(), 0);
+  std::ranges::iota(last, 0);
   for (size_t i = 1; i <= a.size(); ++i) {
     row[0] = i;
     for (size_t j = 1; j <= b.size(); ++j) {
@@ -105,7 +105,8 @@ std::vector<std::string> suggestName(std::string_view name, const std::vector<st
   for (const std::string& candidate : valid) {
     const std::string_view a = name.substr(0, kLongestComparedName),
                            b = std::string_view(candidate).substr(0, kLongestComparedName);
-    if ((work += a.size() * b.size()) > kMostComparedPairs) return {};
+    work += a.size() * b.size();
+    if (work > kMostComparedPairs) return {};
     const size_t distance = editDistance(a, b);
     if (distance < least) std::tie(least, nearest) = std::pair(distance, &candidate);
   }

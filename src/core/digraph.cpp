@@ -39,10 +39,10 @@ std::vector<std::vector<int>> strongComponents(const Digraph& successors) {
       path.pop_back();
       if (!path.empty()) lowest[path.back().first] = std::min(lowest[path.back().first], lowest[done]);
       if (lowest[done] != number[done]) continue;
-      const auto first = std::find(open.rbegin(), open.rend(), done).base() - 1;
+      const auto first = std::ranges::find_last(open, done).begin();
       std::vector<int>& component = components.emplace_back(first, open.end());
       open.erase(first, open.end());
-      std::sort(component.begin(), component.end());
+      std::ranges::sort(component);
       for (const int member : component) number[member] = finished;
     }
   };

@@ -54,7 +54,7 @@ std::string toText(Type type) {
 std::optional<Type> parseType(std::string_view name) {
   constexpr std::string_view kFixed = "fixed";
   if (name.starts_with(kFixed)) return parseFixed(name.substr(kFixed.size()));
-  const auto found = std::find(kNames.begin(), kNames.end(), name);
+  const auto found = std::ranges::find(kNames, name);
   if (found == kNames.end()) return std::nullopt;
   return Type{static_cast<Scalar>(found - kNames.begin())};
 }

@@ -1,5 +1,7 @@
 #include "engine/reader.hpp"
 
+#include <algorithm>
+
 #include "kernels/copy.hpp"
 #include "model/types.hpp"
 
@@ -35,8 +37,7 @@ Reader::Reader(const Model& model, const Link& link, const Buffer& buffer)
       varyingAxes_.push_back(axis);
   }
 
-  const bool movesColumns =
-      std::any_of(link.hops.begin(), link.hops.end(), [](const Hop& hop) { return hop.delay[Col] != 0; });
+  const bool movesColumns = std::ranges::any_of(link.hops, [](const Hop& hop) { return hop.delay[Col] != 0; });
   wholeRows_ = buffer.apronBefore + buffer.apronAfter > 0;
   if (wholeRows_ && !movesColumns && port_.border == buffer.border) {
     plain_.lo[Col] -= buffer.apronBefore;

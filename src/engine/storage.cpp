@@ -1,12 +1,14 @@
 #include "engine/storage.hpp"
 
+#include <algorithm>
+
 namespace mdsdf {
 namespace {
 
 [[noreturn]] void refuseBuffers(const Schedule& schedule, std::string_view obstacle) {
   const Model& model = schedule.model;
-  const auto largest = std::max_element(schedule.buffers.begin(), schedule.buffers.end(),
-                                        [](const Buffer& a, const Buffer& b) { return a.bytes < b.bytes; });
+  const auto largest =
+      std::ranges::max_element(schedule.buffers, [](const Buffer& a, const Buffer& b) { return a.bytes < b.bytes; });
   const Channel& channel = model.channels[largest - schedule.buffers.begin()];
   const Link& link = model.links[channel.links[0]];
   throw Error(link.where,

@@ -1,5 +1,6 @@
 #include "engine/worker.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "core/parallel.hpp"
@@ -106,7 +107,7 @@ void Worker::fireLapped(const Station& station, const Box& firings, int64_t lap)
     rings_[channel] = &moved.try_emplace(channel, rings_[channel], rings_[channel]->lapped(lap)).first->second.second;
   };
   for (const Reader& reader : station.readers) move(reader.channel());
-  for (const Writer& writer : station.writers) std::for_each(writer.channels.begin(), writer.channels.end(), move);
+  for (const Writer& writer : station.writers) std::ranges::for_each(writer.channels, move);
   fireWhole(station, firings);
   for (const auto& [channel, rings] : moved) rings_[channel] = rings.first;
 }

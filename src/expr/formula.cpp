@@ -1,5 +1,6 @@
 #include "expr/formula.hpp"
 
+#include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <limits>
@@ -105,8 +106,7 @@ class Parser {
   int expression(Level least) {
     int left = operand(), compared = -1;
     for (;;) {
-      const Infix* infix =
-          std::find_if(std::begin(kInfixes), std::end(kInfixes), [&](auto& i) { return sees(i.text); });
+      const Infix* infix = std::ranges::find_if(kInfixes, [&](auto& i) { return sees(i.text); });
       if (infix == std::end(kInfixes) || infix->level < least) return left;
       const size_t column = at_;
       at_ += infix->text.size();
@@ -200,14 +200,14 @@ class Parser {
 std::string_view nameOf(Op op) { return kNames[static_cast<size_t>(op)]; }
 
 bool Formula::usesPositions() const {
-  return std::any_of(terms.begin(), terms.end(), [](const Term& term) { return term.op == Op::Position; });
+  return std::ranges::any_of(terms, [](const Term& term) { return term.op == Op::Position; });
 }
 
 void Formula::fail(size_t column, std::string problem, std::vector<std::string> notes) const {
   constexpr size_t kContext = 40;
   const size_t start = column - std::min(column, kContext);
   std::string shown = source.substr(start, 2 * kContext);
-  std::replace_if(shown.begin(), shown.end(), [](unsigned char c) { return std::iscntrl(c); }, ' ');
+  std::ranges::replace_if(shown, [](unsigned char c) { return std::iscntrl(c); }, ' ');
   const std::string_view lead = start > 0 ? "in: ..." : "in: ";
   notes.insert(notes.begin(), {fmt::format("{}{}{}", lead, shown, start + shown.size() < source.size() ? "..." : ""),
                                std::string(lead.size() + column - start, ' ') + '^'});

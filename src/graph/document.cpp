@@ -1,5 +1,6 @@
 #include "graph/document.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstring>
@@ -30,7 +31,7 @@ Value readDocument(const std::filesystem::path& file, Budget& budget) {
   std::string& text = source->text;
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   // yaml-cpp knows only line ends that have a line feed.
-  if (text.find('\n') == std::string::npos) std::replace(text.begin(), text.end(), '\r', '\n');
+  if (!text.contains('\n')) std::ranges::replace(text, '\r', '\n');
   const bool isXml = sameWord(file.extension().string(), ".xml") || trimmed(text).starts_with("<?xml") ||
                      trimmed(text).starts_with("<sdf3");
   const int64_t most = isXml ? kMaxXmlBytes : kMaxYamlBytes;

@@ -1,5 +1,6 @@
 #include "graph/faults.hpp"
 
+#include <algorithm>
 #include <array>
 #include <unordered_set>
 
@@ -33,7 +34,7 @@ bool Faults::attempt(const std::function<void()>& step, const Location& where, s
 }
 
 void Faults::add(Diagnostic diagnostic, std::string_view prefix) {
-  if (std::none_of(faults_.begin(), faults_.end(), [&](const Fault& f) { return sameFault(f.diagnostic, diagnostic); }))
+  if (std::ranges::none_of(faults_, [&](const Fault& f) { return sameFault(f.diagnostic, diagnostic); }))
     faults_.push_back({std::move(diagnostic), std::string(prefix)});
   if (++met_ == kMostFaults) throw LimitError(fmt::format("stopped after {} errors, counting repeats", kMostFaults));
 }
@@ -45,10 +46,10 @@ void Faults::throwIfAny(const std::vector<Diagnostic>& last) const {
   for (const Fault& fault : faults_) {
     const Location& where = fault.diagnostic.where;
     files.push_back(where.source.get());
-    const size_t file = std::find(files.begin(), files.end(), where.source.get()) - files.begin();
+    const size_t file = std::ranges::find(files, where.source.get()) - files.begin();
     order.push_back({file, static_cast<size_t>(where.line), order.size()});
   }
-  std::sort(order.begin(), order.end());
+  std::ranges::sort(order);
   std::vector<Diagnostic> diagnostics;
   for (const auto& [file, line, index] : order)
     diagnostics.emplace_back(faults_[index].diagnostic).message.insert(0, faults_[index].prefix);

@@ -1,5 +1,7 @@
 #include "graph/load.hpp"
 
+#include <algorithm>
+
 #include "graph/limits.hpp"
 #include "graph/load_any.hpp"
 #include "graph/outline.hpp"
@@ -23,8 +25,8 @@ std::optional<Graph> build(Outline outline, bool mayBeGalaxy, const StandIn& sta
   StarMaker maker(outline, graph, faults);
   if (standIn.star) maker.substitute(standIn.name, standIn.star);
   maker.makeAll();
-  const bool hasAllStars = outline.hasAllStars && std::all_of(graph.stars.begin(), graph.stars.end(),
-                                                              [](const auto& instance) { return !!instance.star; });
+  const bool hasAllStars =
+      outline.hasAllStars && std::ranges::all_of(graph.stars, [](const auto& instance) { return !!instance.star; });
   graph.time = defaultTime(graph);
   bool timeIsKnown = hasAllStars && !outline.inputs;
   if (outline.time) timeIsKnown = faults.attempt([&] { graph.time = Setting("time", *outline.time, maker).axis(); });

@@ -83,7 +83,7 @@ void Members::addChain(const Value& chain) {
 
 void Members::addMapArc(Value arc) {
   const auto options = std::make_shared<const Value>(std::move(arc));
-  if (!options->keys.empty() && options->keys[0].text.find(kArrow) != std::string::npos)
+  if (!options->keys.empty() && options->keys[0].text.contains(kArrow))
     throw Error(options->where, "a chain takes no options", {"hint: write {from: a, to: b, delay: 1}"});
   if (!faults_.checkKeys(*options, kArcKeys, "key")) throw alreadyReported();
   const Value *from = findEntry(*options, "from"), *to = findEntry(*options, "to");
@@ -116,9 +116,10 @@ std::pair<Member*, std::string> Members::findMember(const Value& end) {
   }
   const std::string name = text.substr(0, text.rfind('.', text.size() - 2));
   std::vector<std::string> names;
+  names.reserve(members_.size());
   for (const Member& member : members_) names.push_back(member.name);
   throw Error(end.where, fmt::format("unknown star '{}'", excerpt(name)),
-              name.find('/') == std::string::npos
+              !name.contains('/')
                   ? suggestName(name, names)
                   : std::vector<std::string>{"hint: arcs reach into a galaxy only through its inputs and outputs"});
 }

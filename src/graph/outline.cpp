@@ -1,5 +1,7 @@
 #include "graph/outline.hpp"
 
+#include <algorithm>
+
 #include "graph/document.hpp"
 #include "graph/members.hpp"
 #include "graph/overrides.hpp"
@@ -28,7 +30,7 @@ void checkSections(const Value& document, Faults& faults) {
   faults.checkKeys(document, kGraphKeys, "key");
   for (size_t i = 0; i < document.keys.size(); ++i) {
     // A misspelt list or map would make all that refers to its entries look wrong as well.
-    const bool isKnown = std::find(kGraphKeys.begin(), kGraphKeys.end(), document.keys[i].text) != kGraphKeys.end();
+    const bool isKnown = std::ranges::contains(kGraphKeys, document.keys[i].text);
     if (!isKnown && !document.items[i].items.empty()) throw alreadyReported();
   }
   const Value* stars = section(document, "stars");
@@ -40,7 +42,7 @@ void checkSections(const Value& document, Faults& faults) {
 }
 
 bool namesGalaxy(const std::string& type) {
-  return type.find('/') != std::string::npos || fs::path(type).extension().string().size() > 1;
+  return type.contains('/') || fs::path(type).extension().string().size() > 1;
 }
 
 class Outliner {
@@ -89,7 +91,7 @@ class Outliner {
       document = std::move(parsed);
     }
     if (!document) throw alreadyReported();
-    if (std::find(chain_.begin(), chain_.end(), &*document) != chain_.end())
+    if (std::ranges::contains(chain_, &*document))
       throw Error(fmt::format("the galaxy '{}' contains itself", file.lexically_normal().string()));
     return *document;
   }
@@ -171,7 +173,7 @@ class Outliner {
   void outlineStar(const Value& key, const Value& written, const Params& params, const std::string& prefix,
                    Member& member) {
     member.name = params.expand(key).text;
-    if (member.name.empty() || member.name.find('/') != std::string::npos)
+    if (member.name.empty() || member.name.contains('/'))
       throw Error(key.where, fmt::format("a star's name must be a word without '/', not {}", describe(key)));
     if (member.name.size() > kMaxNameBytes)
       throw LimitError(key.where, fmt::format("a star's name is longer than the limit of {} bytes", kMaxNameBytes));
@@ -229,7 +231,7 @@ class Outliner {
   void reportUnusedOverrides() {
     for (const auto& [star, settings] : overrides_) {
       // It may be inside a galaxy that could not be read.
-      if (!outline_.hasAllStars && star.find('/') != std::string::npos) continue;
+      if (!outline_.hasAllStars && star.contains('/')) continue;
       faults_.add({settings.where, fmt::format("unknown star '{}'", excerpt(star)), suggestName(star, names_)});
     }
   }

@@ -1,5 +1,7 @@
 #include "graph/params.hpp"
 
+#include <algorithm>
+
 #include "graph/faults.hpp"
 #include "star/extents.hpp"
 #include "star/values.hpp"
@@ -41,7 +43,7 @@ void noteEverywhere(Value& value, const Value& name) {
 /// A path that starts with a param's folder, as `$folder/a.png` does, is that param's to place.
 void inheritFolder(Value& path, const Value& leading) {
   const std::string_view text = path.text;
-  if (leading.text.empty() || text.substr(0, leading.text.size() + 1).find('/') == std::string_view::npos) return;
+  if (leading.text.empty() || !text.substr(0, leading.text.size() + 1).contains('/')) return;
   path.folder = leading.folder;
   // The file may not climb out of the folder that the command line gave.
   const size_t climb = text.find("..", leading.text.size() - 1);
@@ -59,8 +61,9 @@ const Value& Params::lookUp(std::string_view name, const Location& where) const 
   const auto found = params_.find(std::string(name));
   if (found == params_.end()) {
     std::vector<std::string> names;
+    names.reserve(params_.size());
     for (const auto& entry : params_) names.push_back(entry.first);
-    std::sort(names.begin(), names.end());
+    std::ranges::sort(names);
     throw Error(where, fmt::format("unknown param '{}'", excerpt(name)),
                 names.empty()
                     ? std::vector<std::string>{"hint: declare it under 'params', or write $$ for a dollar sign"}

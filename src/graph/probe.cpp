@@ -35,7 +35,7 @@ std::vector<std::string> galaxyOutputs(const Graph& graph, const std::string& na
     const Graph::Instance& writer = graph.stars[arc.from.star];
     const std::string note = fmt::format("hint: a probe names a star inside a galaxy, such as {}.{}", writer.name,
                                          writer.star->outputs[arc.from.port].name);
-    if (std::ranges::count(outputs, note) == 0) outputs.push_back(note);
+    if (!std::ranges::contains(outputs, note)) outputs.push_back(note);
   }
   return outputs;
 }
@@ -66,11 +66,11 @@ Graph::Instance makeSink(const std::string& name, const Value& path) {
     for (const SettingSpec& spec : type.settings) {
       if (spec.kind != SettingKind::OutputPath) continue;
       for (const std::string& extension : spec.choices) known += " " + extension;
-      if (std::ranges::count(spec.choices, io::extensionOf(path.text)) == 0) continue;
+      if (!std::ranges::contains(spec.choices, io::extensionOf(path.text))) continue;
       Value given{.kind = Value::Kind::Map, .where = path.where};
       addEntry(given, scalarValue(spec.name, path.where), path);
       // Nothing is known of an inner signal's values, so a sink that scales them must not clip.
-      if (std::ranges::count(type.settings, "range", &SettingSpec::name) > 0)
+      if (std::ranges::contains(type.settings, "range", &SettingSpec::name))
         addEntry(given, scalarValue("range", path.where), scalarValue("auto", path.where));
       EmptyScope scope;
       return {name, type.name, path.where,
@@ -96,7 +96,7 @@ void addProbe(Graph& graph, const std::string& probe) {
   }
   std::string name = "probe " + signal.name;
   std::ranges::replace(name, '/', '.');
-  while (std::ranges::count(graph.stars, name, &Graph::Instance::name) > 0) name += '\'';
+  while (std::ranges::contains(graph.stars, name, &Graph::Instance::name)) name += '\'';
 
   Graph::Instance sink = makeSink(name, path);
   if (sink.star->inputs.empty()) sink.star->inputs = {{"in"}};

@@ -1,4 +1,5 @@
 // Turns SDF3's XML into the Values of the graph file that would mean the same.
+#include <algorithm>
 #include <charconv>
 #include <map>
 #include <pugixml.hpp>
@@ -61,7 +62,7 @@ class Translator {
  private:
   Location locate(ptrdiff_t offset) const {
     const size_t at = std::max<ptrdiff_t>(offset, 0);
-    const auto next = std::upper_bound(lineStarts_.begin(), lineStarts_.end(), at);
+    const auto next = std::ranges::upper_bound(lineStarts_, at);
     return {source_, static_cast<int>(next - lineStarts_.begin()), static_cast<int>(at - next[-1]) + 1};
   }
   Location locate(Element element) const { return locate(element.offset_debug() - 1); }

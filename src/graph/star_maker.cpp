@@ -1,5 +1,7 @@
 #include "graph/star_maker.hpp"
 
+#include <algorithm>
+
 #include "core/stopwatch.hpp"
 #include "graph/document.hpp"
 #include "star/extents.hpp"
@@ -9,7 +11,7 @@ namespace mdsdf {
 namespace {
 
 bool usesExtents(const Value& value) {
-  return findExtentCall(value.arithmetic) || std::any_of(value.items.begin(), value.items.end(), usesExtents);
+  return findExtentCall(value.arithmetic) || std::ranges::any_of(value.items, usesExtents);
 }
 
 /// An empty param stands for a setting that is left out.
@@ -83,6 +85,7 @@ std::shared_ptr<Star> StarMaker::construct(const Outline::StarEntry& entry, cons
   const StarType& type = *entry.type;
   const std::string prefix = fmt::format("{} '{}': ", type.name, entry.name);
   std::vector<std::string> names;
+  names.reserve(type.settings.size());
   for (const SettingSpec& spec : type.settings) names.push_back(spec.name);
   if (!faults_.checkKeys(settings, names, "setting", prefix)) return nullptr;
 
@@ -119,6 +122,7 @@ size_t StarMaker::findStar(std::string_view name, const Location& where) const {
   }
   if (!outline_.hasAllStars) throw alreadyReported();
   std::vector<std::string> names;
+  names.reserve(outline_.stars.size());
   for (const Outline::StarEntry& entry : outline_.stars) names.push_back(entry.name);
   throw Error(where, fmt::format("there is no file source '{}' to measure", excerpt(own)), suggestName(own, names));
 }
@@ -130,7 +134,7 @@ Shape StarMaker::fileExtent(std::string_view star, const Location& where) {
     return Error(where, fmt::format("'{}' is no file source, so it has no rows(), cols() or planes()", entry.name));
   };
   const std::vector<SettingSpec>& specs = entry.type->settings;
-  if (std::none_of(specs.begin(), specs.end(), [](const auto& spec) { return spec.kind == SettingKind::InputPath; }))
+  if (std::ranges::none_of(specs, [](const auto& spec) { return spec.kind == SettingKind::InputPath; }))
     throw notASource();
   const auto [measured, isNew] = measured_.try_emplace(index);
   if (isNew && usesExtents(entry.settings)) {

@@ -1,5 +1,6 @@
 #include "graph/wiring.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -145,7 +146,7 @@ class Wiring {
     };
     const auto margin = [](const Setting& setting) {
       const Index value = setting.offset();
-      if (*std::min_element(value.begin(), value.end()) < 0) setting.fail("cannot be negative");
+      if (*std::ranges::min_element(value) < 0) setting.fail("cannot be negative");
       return value;
     };
     state("consume", port.rate, [](const Setting& s) { return s.rate(); });

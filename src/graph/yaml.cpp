@@ -187,9 +187,8 @@ class Builder final : public YAML::EventHandler {
                     first->second > 0 ? std::vector{fmt::format("it is also on line {}", first->second)}
                                       : std::vector<std::string>{});
       }
-      if (item.kind == Kind::Null && key.text.find(kNoBreakSpace) != std::string::npos)
-        throw noBreakSpaceError(key.where);
-      if (item.kind == Kind::Null && key.text.find(':') != std::string::npos)
+      if (item.kind == Kind::Null && key.text.contains(kNoBreakSpace)) throw noBreakSpaceError(key.where);
+      if (item.kind == Kind::Null && key.text.contains(':'))
         throw Error(key.where, fmt::format("YAML needs a space after the colon in {}", describe(key)));
       if (key.text != "<<") {
         addEntry(settled, std::move(key), std::move(item));
@@ -211,16 +210,16 @@ class Builder final : public YAML::EventHandler {
   /// Names the likely cause, which the parser's own words seldom do.
   Error explain(const YAML::Exception& error) const {
     const Location where = locate(error.mark);
-    if (text_.find('\0') != std::string_view::npos && !isWide_) return {{origin_.source}, "this is not a text file"};
+    if (text_.contains('\0') && !isWide_) return {{origin_.source}, "this is not a text file"};
     const std::string_view before = text_.substr(0, std::max(error.mark.pos, 0));
     const std::string_view line = before.substr(before.rfind('\n') + 1);
-    if (line.substr(0, line.find_first_not_of(" \t-")).find('\t') != std::string_view::npos)
+    if (line.substr(0, line.find_first_not_of(" \t-")).contains('\t'))
       return {where, "YAML does not allow tabs in indentation", {"hint: indent with spaces"}};
     if (const size_t odd = before.rfind(kNoBreakSpace); odd != std::string_view::npos) {
       const auto linesAbove = std::count(before.begin() + odd, before.end(), '\n');
       if (linesAbove <= 1) return noBreakSpaceError({where.source, where.line - static_cast<int>(linesAbove), 1});
     }
-    if (line.find(": !") != std::string_view::npos) return tagError(where);
+    if (line.contains(": !")) return tagError(where);
 
     std::vector<std::string> notes;
     if (error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW || error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW ||

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "io/array_file.hpp"
 #include "io/npy.hpp"
 #include "io/packed_file.hpp"
@@ -21,8 +23,8 @@ class PackedReader final : public ArrayReader {
     AxisOrder order = checkedAxes(axes);
     for (size_t i = 0; i < order.size(); ++i) extent[order[i]] = dimensions[i];
     if (volume(extent) == 0) failToRead(path_, "the array is empty: its shape is " + dimensionsText(dimensions));
-    hasFrameAxis = std::find(order.begin(), order.end(), Frame) != order.end();
-    if (header.fortranOrder) std::reverse(order.begin(), order.end());
+    hasFrameAxis = std::ranges::contains(order, Frame);
+    if (header.fortranOrder) std::ranges::reverse(order);
     stride_ = packedStrides(extent, order, encoding_.bytes);
 
     const int64_t bytes = volume(extent) * encoding_.bytes;
@@ -74,7 +76,7 @@ Table readTable(const File& file, std::string_view head) {
                {"hint: save the array as .npy or CSV"});
   }
   if (extensionOf(file.name()) == ".npy" && kNpyMagic.starts_with(head)) failToRead(file.name(), kTruncated);
-  if (head.find('\0') != std::string_view::npos)
+  if (head.contains('\0'))
     failToRead(file.name(), "it is neither a .npy file nor UTF-8 text",
                {"hint: if it is UTF-16 text, save it as UTF-8"});
   if (file.size() > kMostTableBytes)

@@ -41,7 +41,7 @@ void checkFormat(const std::filesystem::path& path, int format) {
   };
   constexpr std::array kContainers{SF_FORMAT_WAV, SF_FORMAT_WAVEX, SF_FORMAT_RF64, SF_FORMAT_AIFF, SF_FORMAT_FLAC};
   const int container = format & SF_FORMAT_TYPEMASK, coding = format & SF_FORMAT_SUBMASK;
-  if (std::ranges::count(kContainers, container) == 0) refuse(container);
+  if (!std::ranges::contains(kContainers, container)) refuse(container);
   // ADPCM's blocks decode alone.
   if (sampleBytes(format) == 0 && coding != SF_FORMAT_IMA_ADPCM && coding != SF_FORMAT_MS_ADPCM) refuse(coding);
 }

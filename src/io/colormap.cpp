@@ -108,7 +108,7 @@ std::vector<std::string> colormapNames() {
 
 Colormap colormapNamed(std::string_view name) {
   const std::string_view colours =
-      std::find_if(std::begin(kRamps), std::end(kRamps), [&](const Ramp& ramp) { return ramp.name == name; })->colours;
+      std::ranges::find_if(kRamps, [&](const Ramp& ramp) { return ramp.name == name; })->colours;
   const auto sample = [&](size_t stop, size_t channel) {
     int value = 0;
     const char* digits = colours.data() + 6 * stop + 2 * channel;

@@ -28,7 +28,7 @@ void requireRoom(const StagedFile& file, std::int64_t bytes) {
 
 std::string extensionOf(const std::filesystem::path& path) {
   std::string text = path.extension().string();
-  std::transform(text.begin(), text.end(), text.begin(), [](unsigned char c) { return std::tolower(c); });
+  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
   return text;
 }
 

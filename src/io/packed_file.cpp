@@ -1,5 +1,7 @@
 #include "io/packed_file.hpp"
 
+#include <algorithm>
+
 #include <fcntl.h>
 #include <sys/mman.h>
 
@@ -31,7 +33,7 @@ class PackedWriter final : public Writer {
 
 PackedFile::PackedFile(const File& file, int64_t start, int64_t end, const Index& stride)
     : file_(file), start_(start), end_(end), stride_(stride) {
-  std::sort(fastestFirst_.begin(), fastestFirst_.end(), [&](Axis a, Axis b) { return stride[a] < stride[b]; });
+  std::ranges::sort(fastestFirst_, [&](Axis a, Axis b) { return stride[a] < stride[b]; });
 }
 
 PackedFile::~PackedFile() {
@@ -59,8 +61,8 @@ void PackedFile::read(const Index& at, const View& to, Scratch& scratch) {
 
 void PackedFile::readRun(int64_t offset, const View& to, Scratch& scratch) const {
   const int64_t bytes = volume(to.shape) * to.type.bytes();
-  const bool sameLayout = std::all_of(
-      kAxes.begin(), kAxes.end(), [&](Axis axis) { return to.shape[axis] == 1 || to.stride[axis] == stride_[axis]; });
+  const bool sameLayout =
+      std::ranges::all_of(kAxes, [&](Axis axis) { return to.shape[axis] == 1 || to.stride[axis] == stride_[axis]; });
   const Scratch::Scope scope(scratch);
   std::byte* packed = sameLayout ? to.data : scratch.take<std::byte>(bytes);
   file_.read(offset, packed, bytes);

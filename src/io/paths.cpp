@@ -75,7 +75,7 @@ std::vector<fs::path> expandGlob(const fs::path& folder, const std::string& patt
   }
   globfree(&found);
 
-  std::sort(keyed.begin(), keyed.end());
+  std::ranges::sort(keyed);
   std::vector<fs::path> paths;
   paths.reserve(keyed.size());
   for (const auto& [key, name] : keyed) paths.emplace_back(name);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <mutex>
 
@@ -154,8 +155,7 @@ class Pictures final : public PictureReader {
     const std::scoped_lock lock(lock_);
     served_[frame] += tokensWanted;
     const int64_t left = std::exchange(frameOfThread_.try_emplace(threadNumber(), frame).first->second, frame);
-    const bool inUse =
-        std::any_of(frameOfThread_.begin(), frameOfThread_.end(), [&](const auto& use) { return use.second == left; });
+    const bool inUse = std::ranges::any_of(frameOfThread_, [&](const auto& use) { return use.second == left; });
     if (!inUse && served_[left] >= volume(extent) / extent[Frame]) decoded_.erase(left);
     return decoded_[frame];
   }

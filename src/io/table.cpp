@@ -1,5 +1,6 @@
 #include "io/table.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -62,7 +63,7 @@ std::optional<double> parseNumber(std::string_view field) {
   if (parses(field)) return value;
   std::string plain(field.substr(field.starts_with('+') && !field.starts_with("+-") ? 1 : 0));
   if (plain.starts_with(kMinusSign)) plain.replace(0, kMinusSign.size(), "-");
-  std::replace(plain.begin(), plain.end(), ',', '.');
+  std::ranges::replace(plain, ',', '.');
   return parses(plain) ? std::optional(value) : std::nullopt;
 }
 
@@ -93,7 +94,7 @@ bool mayBeGrouped(std::string_view field, size_t mark) {
 
 std::string shown(std::string_view field) {
   std::string text(field.substr(0, kLongestShownField));
-  std::replace_if(text.begin(), text.end(), [](unsigned char c) { return std::iscntrl(c); }, '?');
+  std::ranges::replace_if(text, [](unsigned char c) { return std::iscntrl(c); }, '?');
   return "'" + text + (field.size() > text.size() ? "...'" : "'");
 }
 
@@ -128,8 +129,7 @@ class TableParser {
   // Moves to the next line that holds more than separators or a comment.
   bool nextLine() {
     while (!rest_.empty()) {
-      const size_t end =
-          std::find_if(rest_.begin(), rest_.end(), [](char c) { return c == '\n' || c == '\r'; }) - rest_.begin();
+      const size_t end = std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; }) - rest_.begin();
       line_ = {rest_.substr(0, end), line_.number + 1};
       rest_.remove_prefix(std::min(end + (rest_.substr(end).starts_with("\r\n") ? 2 : 1), rest_.size()));
       const std::string_view text = trimmed(line_.text);
@@ -147,7 +147,7 @@ class TableParser {
       if (separator != ' ' && line_.text.substr(0, line_.text.find('#')).find(separator) == kNone) continue;
       separator_ = separator;
       const auto fits = [](std::string_view field) { return field.empty() || isNumber(field); };
-      if (!fields_.empty() && std::all_of(fields_.begin(), fields_.end(), fits)) return true;
+      if (!fields_.empty() && std::ranges::all_of(fields_, fits)) return true;
     }
     return false;
   }
@@ -160,10 +160,9 @@ class TableParser {
       const bool hasRemark = isLast && used_.size() > 1 && fields_.size() > used_.size() &&
                              std::all_of(fields_.begin(), fields_.begin() + std::ssize(used_), isNumber);
       if (fields_.size() != used_.size() && !hasRemark) continue;
-      const auto word =
-          std::find_if_not(fields_.begin(), fields_.end(), [](auto f) { return f.empty() || isNumber(f); });
+      const auto word = std::ranges::find_if_not(fields_, [](auto f) { return f.empty() || isNumber(f); });
       if (word == fields_.end()) continue;
-      const bool hasNumber = std::any_of(fields_.begin(), fields_.end(), isNumber);
+      const bool hasNumber = std::ranges::any_of(fields_, isNumber);
       const bool isData = std::all_of(word, fields_.end(), [](auto f) { return f.empty() || standsForNumber(f); });
       if (isNumber(fields_[0]) || (isLast && (isData || (hasNumber && separator_ != ' ')))) {
         fail(line, fmt::format("{} is not a number", shown(*word)),
@@ -177,7 +176,7 @@ class TableParser {
     const std::string_view last = lines.back().text;
     const size_t separator = std::min({last.find(';'), last.find('\t')});
     split(last, separator != kNone ? last[separator] : last.find(',') != kNone ? ',' : ' ', fields_);
-    const auto word = std::find_if_not(fields_.begin(), fields_.end(), isNumber);
+    const auto word = std::ranges::find_if_not(fields_, isNumber);
     fail(lines.back(), fmt::format("{} is not a number, and no line holds only numbers",
                                    shown(word == fields_.end() ? last : *word)));
   }
@@ -207,7 +206,7 @@ class TableParser {
   }
 
   void noteDecimalMark(std::string_view field) {
-    const auto mark = std::find_if(field.begin(), field.end(), [](char c) { return c == '.' || c == ','; });
+    const auto mark = std::ranges::find_if(field, [](char c) { return c == '.' || c == ','; });
     if (mark == field.end()) return;
     std::optional<Sighting>& sighting = *mark == '.' ? point_ : comma_;
     if (!sighting) sighting = {line_, field};

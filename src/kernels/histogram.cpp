@@ -98,7 +98,7 @@ HWY_EXPORT(findBins);
 
 Bins::Bins(const Range& range) : range_(range), edgesFitFloat32_(edgesFitFloat32(range)) {
   std::array<double, 256> bytes{};
-  std::iota(bytes.begin(), bytes.end(), 0);
+  std::ranges::iota(bytes, 0);
   HWY_DYNAMIC_DISPATCH(findBins)
   (kFloat64, reinterpret_cast<std::byte*>(bytes.data()), 256, range, false, binOfByte_.data());
 }

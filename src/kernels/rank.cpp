@@ -1,5 +1,6 @@
 #include "kernels/rank.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -68,7 +69,7 @@ void medianInRegisters(const Runs& runs, T* medians) {
   static constexpr auto kNetwork = sortingNetwork<kSize>();
   const hn::ScalableTag<T> d;
   std::array<const T*, kSize> starts;
-  std::memcpy(starts.data(), runs.starts.data(), sizeof(starts));
+  for (int i = 0; i < kSize; ++i) starts[i] = reinterpret_cast<const T*>(runs.starts[i]);
   for (int64_t i = 0, count = runs.count; i < count; i += hn::Lanes(d)) {
     hn::Vec<decltype(d)> v[kSize];
     auto marks = hn::Zero(d);
@@ -193,7 +194,7 @@ Selection::Selection(int64_t size, int64_t first, bool isPair) : first_(first), 
     needed[step->low] = needed[step->high] = true;
     network_.push_back(*step);
   }
-  std::reverse(network_.begin(), network_.end());
+  std::ranges::reverse(network_);
 }
 
 void Selection::across(const Runs& runs, std::byte* results, int64_t pitch, Scratch& scratch) const {

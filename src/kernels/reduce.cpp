@@ -51,7 +51,7 @@ HWY_INLINE void foldVectors(std::span<const std::byte* const> runs, int64_t at, 
   const typename Op::D d;
   auto* folded = reinterpret_cast<hn::TFromD<typename Op::D>*>(results) + at;
   const auto load = [&](size_t run, int v) HWY_ATTR {
-    return Op::load(reinterpret_cast<const typename Op::Token*>(runs[run]) + at + v * hn::Lanes(d));
+    return Op::load(reinterpret_cast<const Op::Token*>(runs[run]) + at + v * hn::Lanes(d));
   };
   hn::Vec<typename Op::D> sofar[kVectors];
 #pragma GCC unroll 4
@@ -129,7 +129,7 @@ auto extremesByLane(const View& block, typename Op::Token seed) {
 
 /// Halves through memory, since Highway reduces only wide lanes, and without minding NaN.
 template <class Op, class V>
-typename Op::Token extremeOfLanes(V extremes) {
+Op::Token extremeOfLanes(V extremes) {
   const typename Op::D d;
   HWY_ALIGN typename Op::Token lanes[2 * hn::MaxLanes(d)]{};
   for (size_t half = hn::Lanes(d) / 2; half > 0; half /= 2) {

@@ -1,5 +1,7 @@
 #include "model/balance.hpp"
 
+#include <algorithm>
+
 namespace mdsdf {
 namespace {
 
@@ -111,9 +113,8 @@ class AxisSolver {
     const Star& reader = *graph_.stars[source].star;
     const int64_t extent = reader.file->extent[axis_];
     // Blame the nearest star that would fire a fractional number of times.
-    const auto culprit = std::find_if(stars.begin(), stars.end(), [&](int star) {
-      return static_cast<__int128>(repetitions_[star][axis_]) * extent % multiple != 0;
-    });
+    const auto culprit = std::ranges::find_if(
+        stars, [&](int star) { return static_cast<__int128>(repetitions_[star][axis_]) * extent % multiple != 0; });
     throw Error(
         graph_.stars[*culprit].where,
         fmt::format("the blocks of '{}' do not tile the {} that '{}' reads: the graph needs a multiple of {}",
@@ -138,11 +139,11 @@ class AxisSolver {
     }
     int fork = arc.from.star;
     for (const int step : near) fork = across(step, fork);
-    std::reverse(near.begin(), near.end());
+    std::ranges::reverse(near);
     near.push_back(closing);
     std::vector<int> loop = near;
     loop.insert(loop.end(), far.begin(), far.end());
-    std::reverse(far.begin(), far.end());
+    std::ranges::reverse(far);
 
     const Ratio one = wanted.times(ratio_[fork].bottom, ratio_[fork].top);
     const Ratio other = ratio_[arc.to.star].times(ratio_[fork].bottom, ratio_[fork].top);

@@ -1,5 +1,6 @@
 #include "model/fuse_cell.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <set>
 
@@ -149,7 +150,7 @@ class CellWriter {
     const auto guard = [&](const Array& fill, const Index& from, const Index& to) {
       const Index away = quotient(from, block);
       const auto leavesLater = [&](Axis axis) { return away[axis] * (offset[axis] - away[axis]) >= 0; };
-      if (away == Index{} || (isPlain && fill.empty() && std::all_of(kAxes.begin(), kAxes.end(), leavesLater))) return;
+      if (away == Index{} || (isPlain && fill.empty() && std::ranges::all_of(kAxes, leavesLater))) return;
       isPlain = false;
       const Box inside = Box{{}, loop_.cells}.shifted(Index{} - away);
       cell_.interior = cell_.interior.clipped(inside);

@@ -1,6 +1,7 @@
 // One period of a feedback loop, a cell, written out token by token as code.
 #pragma once
 
+#include <algorithm>
 #include <map>
 
 #include "kernels/lanes/code.hpp"
@@ -14,7 +15,7 @@ struct Loop {
   std::vector<int> innerLinks;          ///< Ascending. All other links are ports.
   Shape cells = kUnit;                  ///< In the whole run.
 
-  bool isInner(int link) const { return std::binary_search(innerLinks.begin(), innerLinks.end(), link); }
+  bool isInner(int link) const { return std::ranges::binary_search(innerLinks, link); }
 };
 
 struct CellCode {

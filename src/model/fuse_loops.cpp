@@ -1,4 +1,5 @@
 // Finds the feedback loops that the scheduler could only run a few tokens at a time, and makes a recursion of each.
+#include <algorithm>
 #include <numeric>
 
 #include "core/digraph.hpp"
@@ -47,8 +48,7 @@ std::vector<bool> longLinks(const Model& model) {
 bool hasCapacity(const Model& model, const Node& node) {
   const auto sized = [&](int channel) { return model.channels[channel].capacity.has_value(); };
   return std::any_of(node.outputs[0].begin(), node.outputs[0].end(), sized) ||
-         std::any_of(node.inputs.begin(), node.inputs.end(),
-                     [&](int link) { return sized(model.links[link].channel); });
+         std::ranges::any_of(node.inputs, [&](int link) { return sized(model.links[link].channel); });
 }
 
 // Fills in the loop's cells, and tells whether its nodes suit fusion.
@@ -82,8 +82,7 @@ bool suitsFusion(const Model& model, const Loop& loop, const Link& link) {
   const Port& port = model.input(link);
   const auto suits = [](const Hop& hop) { return hop.hold == 1 && hop.initial.size() <= kMostInitialValues; };
   return (port.border == Border::Zero || port.before + port.after == Index{}) &&
-         std::all_of(link.hops.begin(), link.hops.end(), suits) &&
-         link.extent == model.nodes[link.to.star].firings * port.rate &&
+         std::ranges::all_of(link.hops, suits) && link.extent == model.nodes[link.to.star].firings * port.rate &&
          link.extent == model.channels[link.channel].extent &&
          link.extent == loop.cells * loop.firingsPerCell.at(model.writer(link)) * model.channels[link.channel].rate;
 }
@@ -91,7 +90,7 @@ bool suitsFusion(const Model& model, const Loop& loop, const Link& link) {
 std::optional<Scan> findScan(const std::vector<CellCode::Tap>& taps, const Shape& cells, Axis time) {
   std::vector<Axis> axes;
   for (const Axis axis : kAxes)
-    if (std::any_of(taps.begin(), taps.end(), [&](const CellCode::Tap& tap) { return tap.offset[axis] != 0; }))
+    if (std::ranges::any_of(taps, [&](const CellCode::Tap& tap) { return tap.offset[axis] != 0; }))
       axes.push_back(axis);
   if (axes.size() != 1 && axes != std::vector{Row, Col}) return std::nullopt;
   Scan scan{axes.back(), axes.back() == Col ? Row : Col};
@@ -118,7 +117,7 @@ std::optional<Scan> findScan(const std::vector<CellCode::Tap>& taps, const Shape
 
 std::optional<Fusion> fuseLoop(const Model& model, Loop& loop) {
   const auto suits = [&](int link) { return suitsFusion(model, loop, model.links[link]); };
-  if (!measure(model, loop) || !std::all_of(loop.innerLinks.begin(), loop.innerLinks.end(), suits)) return std::nullopt;
+  if (!measure(model, loop) || !std::ranges::all_of(loop.innerLinks, suits)) return std::nullopt;
   const std::optional<CellCode> cell = writeCell(model, loop, true);
   std::optional<Scan> scan = cell ? findScan(cell->taps, loop.cells, model.time) : std::nullopt;
   if (!scan) return std::nullopt;
@@ -126,6 +125,7 @@ std::optional<Fusion> fuseLoop(const Model& model, Loop& loop) {
   const auto star = std::make_shared<RecursionStar>(std::move(*scan), loop.cells, model.time, *cell,
                                                     writeCell(model, loop, false).value());
   std::vector<int> members;
+  members.reserve(loop.firingsPerCell.size());
   for (const auto& [node, firings] : loop.firingsPerCell) members.push_back(node);
   Fusion fusion = startFusion(model, members, star);
   const auto scaleOf = [&](int node) { return loop.firingsPerCell.at(node) * star->cellsPerFiring(); };

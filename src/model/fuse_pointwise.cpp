@@ -1,4 +1,7 @@
 // Merges pointwise stars into their readers, so that the tokens between them never reach a buffer.
+
+#include <algorithm>
+
 #include "core/digraph.hpp"
 #include "model/fusion.hpp"
 #include "star/token_formula.hpp"
@@ -25,6 +28,7 @@ class FusedPointwise final : public FusedStar {
     auto type = binding.types.inputs.begin();
     for (const Member& member : members) {
       std::vector<expr::Token> in;
+      in.reserve(member.sources.size());
       for (const int source : member.sources)
         in.push_back(source >= 0 ? results[source] : expr::Token::load(code, *type++));
       results.push_back(member.star->write(code, in, member.blame));
@@ -50,8 +54,8 @@ bool isDirect(const Model& model, const Link& link) {
   const Channel& channel = model.channels[link.channel];
   const Node &writer = model.nodes[channel.from.star], &reader = model.nodes[link.to.star];
   const auto moves = [](const Hop& hop) { return hop.delay != Index{} || hop.hold != 1; };
-  return isPointwise(writer) && isPointwise(reader) && std::none_of(link.hops.begin(), link.hops.end(), moves) &&
-         !channel.capacity && writer.firings == reader.firings && link.extent == reader.firings &&
+  return isPointwise(writer) && isPointwise(reader) && std::ranges::none_of(link.hops, moves) && !channel.capacity &&
+         writer.firings == reader.firings && link.extent == reader.firings &&
          channel.type == reader.types.inputs[link.to.port];
 }
 
@@ -93,9 +97,8 @@ std::vector<Fusion> fusePointwise(const Model& model) {
   for (auto component = order.rbegin(); component != order.rend(); ++component) {
     const int node = component->front();
     const std::vector<int>& own = readers[node];
-    const bool joins =
-        !own.empty() && !needsBuffer[node] && groups[groupOf[own[0]]].size() < kMostMembers &&
-        std::all_of(own.begin(), own.end(), [&](int reader) { return groupOf[reader] == groupOf[own[0]]; });
+    const bool joins = !own.empty() && !needsBuffer[node] && groups[groupOf[own[0]]].size() < kMostMembers &&
+                       std::ranges::all_of(own, [&](int reader) { return groupOf[reader] == groupOf[own[0]]; });
     groupOf[node] = joins ? groupOf[own[0]] : groups.size();
     (joins ? groups[groupOf[node]] : groups.emplace_back()).push_back(node);
   }

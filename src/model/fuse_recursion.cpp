@@ -1,5 +1,6 @@
 #include "model/fuse_recursion.hpp"
 
+#include <algorithm>
 #include <mutex>
 
 #include "kernels/lanes/wavefront.hpp"
@@ -56,8 +57,8 @@ class RecursionStar::Runner final : public Kernel {
 RecursionStar::RecursionStar(Scan scan, const Shape& cells, Axis time, CellCode general, CellCode inner)
     : scan_(std::move(scan)), cells_(cells), general_(std::move(general)), inner_(std::move(inner)) {
   const Axis along = scan_.along, across = scan_.across;
-  const bool linesAreJoined = std::any_of(scan_.feedbacks.begin(), scan_.feedbacks.end(),
-                                          [](const lanes::Feedback& feedback) { return feedback.up > 0; });
+  const bool linesAreJoined =
+      std::ranges::any_of(scan_.feedbacks, [](const lanes::Feedback& feedback) { return feedback.up > 0; });
   // State is carried on one axis at most, and only forward; a firing spans the other.
   if (along == time) {
     traits.carriesState[along] = true;

@@ -1,6 +1,7 @@
 // Joins what the other passes find into nodes, channels and links.
 #include "model/model.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "model/arc_checks.hpp"
@@ -52,7 +53,7 @@ class ModelBuilder {
     const auto isSized = [&](int arc) { return graph_.arcs[arc].capacity.has_value(); };
     const std::vector<int>& out = topology_.arcsOut[index];
     const bool holdsFrames = options_.holdsFrames && graph_.time == Frame && with(rate, Frame, 1) == kUnit &&
-                             !isSized(in) && std::none_of(out.begin(), out.end(), isSized);
+                             !isSized(in) && std::ranges::none_of(out, isSized);
     return rate == kUnit || holdsFrames;
   }
 

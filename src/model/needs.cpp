@@ -1,5 +1,7 @@
 #include "model/needs.hpp"
 
+#include <algorithm>
+
 namespace mdsdf {
 namespace {
 
@@ -61,7 +63,7 @@ Reach reach(const Model& model, const Link& link, Axis axis) {
 bool unrolls(const Model& model, const Link& link, Axis axis) {
   const Port& port = model.input(link);
   return port.border == Border::Wrap && axis != model.time && port.before[axis] + port.after[axis] > 0 &&
-         std::all_of(link.hops.begin(), link.hops.end(), [&](const Hop& hop) { return hop.delay[axis] == 0; });
+         std::ranges::all_of(link.hops, [&](const Hop& hop) { return hop.delay[axis] == 0; });
 }
 
 Reach unrolledReach(const Model& model, const Link& link, Axis axis) {

@@ -1,4 +1,5 @@
 // Replaces each `all` by what reaches its port in one least iteration of the stars upstream.
+#include <algorithm>
 #include <numeric>
 
 #include "model/balance.hpp"
@@ -7,7 +8,7 @@
 namespace mdsdf {
 namespace {
 
-bool saysAll(const Port& port) { return std::find(port.rate.begin(), port.rate.end(), kAll) != port.rate.end(); }
+bool saysAll(const Port& port) { return std::ranges::contains(port.rate, kAll); }
 
 class RateSettler {
  public:
@@ -43,7 +44,7 @@ class RateSettler {
     std::vector<int> waiting;
     for (const int star : component) {
       const std::vector<Port>& inputs = graph_.stars[star].star->inputs;
-      if (std::any_of(inputs.begin(), inputs.end(), saysAll)) {
+      if (std::ranges::any_of(inputs, saysAll)) {
         waiting.push_back(star);
       } else {
         settleStar(star);
@@ -52,7 +53,7 @@ class RateSettler {
     }
     spread(component);
     while (!waiting.empty()) {
-      const auto ready = std::find_if(waiting.begin(), waiting.end(), [&](int star) { return !unsizedInput(star); });
+      const auto ready = std::ranges::find_if(waiting, [&](int star) { return !unsizedInput(star); });
       if (ready == waiting.end()) failUnfixed(waiting[0]);
       settleStar(*ready);
       waiting.erase(ready);
@@ -62,8 +63,7 @@ class RateSettler {
 
   static bool hasBlocks(const Star& star) {
     const auto isBlock = [](const Port& port) { return port.rate != kUnit; };
-    return std::any_of(star.inputs.begin(), star.inputs.end(), isBlock) ||
-           std::any_of(star.outputs.begin(), star.outputs.end(), isBlock);
+    return std::ranges::any_of(star.inputs, isBlock) || std::ranges::any_of(star.outputs, isBlock);
   }
 
   // An input that says `all` while nothing has yet fixed what reaches it.

@@ -1,5 +1,7 @@
 #include "model/topology.hpp"
 
+#include <algorithm>
+
 namespace mdsdf {
 
 Topology::Topology(const Graph& graph)
@@ -25,7 +27,7 @@ Topology::Topology(const Graph& graph)
     if (componentOf[arc.from.star] == componentOf[arc.to.star]) onLoop[arc.to.star] = true;
 
   std::vector<std::vector<int>> connected = strongComponents(neighbours);
-  std::sort(connected.begin(), connected.end());
+  std::ranges::sort(connected);
   for (const std::vector<int>& part : connected) {
     for (const int star : part) partOf[star] = parts;
     ++parts;

@@ -1,5 +1,6 @@
 #include "model/types.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <deque>
 #include <set>
@@ -41,7 +42,7 @@ class TypeFlow {
     std::deque<int> queue;
     for (const int star : component) {
       const std::vector<int>& arcs = topology_.arcsIn[star];
-      if (std::any_of(arcs.begin(), arcs.end(), [&](int arc) { return known(arc); })) queue.push_back(star);
+      if (std::ranges::any_of(arcs, [&](int arc) { return known(arc); })) queue.push_back(star);
     }
     if (queue.empty()) queue.push_back(component[0]);
     std::set<int> waiting(queue.begin(), queue.end());
@@ -81,7 +82,7 @@ class TypeFlow {
     const std::vector<Type> offered = offeredTo(star);
     Signature signature = onBehalfOf(instance.name, instance.where, [&] { return instance.star->types(offered); });
     const auto tooWide = [](Type type) { return type.integerBits + type.fractionBits > kMaxFixedBits; };
-    if (visits_[star] > kMostChanges || std::any_of(signature.outputs.begin(), signature.outputs.end(), tooWide))
+    if (visits_[star] > kMostChanges || std::ranges::any_of(signature.outputs, tooWide))
       throw Error(instance.where,
                   fmt::format("the fixed-point type of '{}' grows {}", instance.name,
                               topology_.onLoop[star] ? "round a feedback loop" : "past 64 bits"),

@@ -58,6 +58,7 @@ std::string profileText(const Profile& profile) {
 std::string traceJson(const Model& model, const Recording& recording) {
   constexpr std::array kPhases{"prepare", "fire", "finish"};
   std::vector<std::string> names;
+  names.reserve(model.nodes.size());
   for (const Node& node : model.nodes) names.push_back(jsonText(excerpt(nodeName(model, node))));
   std::string text = "{\"traceEvents\":[\n" + traceName("process_name", 0, "mdsdf " + model.graph->name);
   for (size_t thread = 0; thread < recording.lanes().size(); ++thread) {

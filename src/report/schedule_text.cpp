@@ -1,5 +1,7 @@
 #include "report/schedule_text.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "report/table.hpp"
@@ -91,7 +93,7 @@ class LoopPrinter {
     const int64_t steps = ceilDiv(loop.periods, loop.length);
     const std::string_view axis = kAxisNames[loop.axis];
     if (loop.kind == Step::Kind::Split) return fmt::format("{} pieces along {}, in parallel:", steps, axis);
-    const bool leads = std::any_of(loop.members.begin(), loop.members.end(), [](const auto& m) { return m.lead > 0; });
+    const bool leads = std::ranges::any_of(loop.members, [](const auto& m) { return m.lead > 0; });
     return fmt::format("{} along {}{}{}:", counted(steps, "step"), axis, loop.reversed ? ", backwards" : "",
                        leads ? ", after a lead-in" : "");
   }

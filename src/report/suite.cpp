@@ -1,5 +1,6 @@
 #include "report/suite.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <pugixml.hpp>
@@ -32,7 +33,7 @@ Json caseJson(const suite::Case& test) {
 
 // XML allows neither control characters nor broken UTF-8, which the JSON library can mend.
 std::string xmlText(std::string text) {
-  std::replace_if(text.begin(), text.end(), [](unsigned char c) { return c < ' ' && c != '\n'; }, ' ');
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' && c != '\n'; }, ' ');
   return Json::parse(jsonText(text)).get<std::string>();
 }
 
@@ -147,7 +148,7 @@ std::string resultsCsv(const CaseResults& results) {
   std::vector<std::string> params;
   for (const CaseResult& result : results)
     for (const auto& [name, value] : result.test->swept)
-      if (std::find(params.begin(), params.end(), name) == params.end()) params.push_back(name);
+      if (!std::ranges::contains(params, name)) params.push_back(name);
   const auto row = [&](const std::string& name, std::vector<std::string> middle, const std::vector<std::string>& last) {
     middle.insert(middle.begin(), name);
     middle.insert(middle.end(), last.begin(), last.end());
@@ -157,7 +158,7 @@ std::string resultsCsv(const CaseResults& results) {
   for (const CaseResult& result : results) {
     std::vector<std::string> values(params.size());
     for (const auto& [name, value] : result.test->swept)
-      values[std::find(params.begin(), params.end(), name) - params.begin()] = value;
+      values[std::ranges::find(params, name) - params.begin()] = value;
     text += row(result.test->name, values, measuresOf(result));
   }
   return text;

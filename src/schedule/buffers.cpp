@@ -1,5 +1,7 @@
 #include "schedule/buffers.hpp"
 
+#include <algorithm>
+
 #include "model/needs.hpp"
 
 namespace mdsdf {
@@ -89,8 +91,7 @@ class BufferSizer {
       if (keptAlong.value_or(step.axis) != step.axis) break;
       if (step.kind == Step::Kind::Weave) {
         const auto index = static_cast<int>(&link - model_.links.data());
-        const auto span =
-            std::lower_bound(step.liveSpans.begin(), step.liveSpans.end(), std::pair<int, int64_t>(index, 0));
+        const auto span = std::ranges::lower_bound(step.liveSpans, std::pair<int, int64_t>(index, 0));
         if (span != step.liveSpans.end() && span->first == index)
           box[step.axis] = std::min(box[step.axis], span->second);
         break;

@@ -1,5 +1,6 @@
 #include "schedule/deadlock.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "model/topology.hpp"
@@ -28,8 +29,7 @@ void checkUndelayedLinks(Group loop) {
   const Model& model = *loop.model;
   std::erase_if(loop.edges, [&](const Group::Edge& edge) {
     const std::vector<Hop>& hops = model.links[edge.link].hops;
-    return std::any_of(hops.begin(), hops.end(),
-                       [&](const Hop& hop) { return with(hop.delay, model.time, 0) != Index{}; });
+    return std::ranges::any_of(hops, [&](const Hop& hop) { return with(hop.delay, model.time, 0) != Index{}; });
   });
   const auto woven = weave(loop, {.axis = model.time, .mostRuns = kMostOrderedFirings});
   if (const auto* deadlock = std::get_if<Deadlock>(&woven)) failDeadlock(loop, *deadlock);
@@ -126,7 +126,7 @@ void failDeadlock(const Group& group, const Deadlock& deadlock) {
   std::vector<int> links = distinctLinks(deadlock), arcs;
   for (const int link : links)
     for (const Hop& hop : model.links[link].hops) arcs.push_back(hop.arc);
-  const auto full = std::find_if(deadlock.waits.begin(), deadlock.waits.end(), [](const auto& w) { return w.forRoom; });
+  const auto full = std::ranges::find_if(deadlock.waits, [](const auto& w) { return w.forRoom; });
   if (full != deadlock.waits.end()) {
     const Link& link = model.links[full->link];
     throw LoopError(arcs, link.where,
@@ -137,8 +137,7 @@ void failDeadlock(const Group& group, const Deadlock& deadlock) {
   }
   // The cure goes where a delay is already, or else on the arc that closes the loop in the file.
   const auto rank = [&](int link) { return std::pair(model.links[link].delay() != Index{}, link); };
-  std::iter_swap(links.begin(),
-                 std::max_element(links.begin(), links.end(), [&](int a, int b) { return rank(a) < rank(b); }));
+  std::iter_swap(links.begin(), std::ranges::max_element(links, [&](int a, int b) { return rank(a) < rank(b); }));
   throw LoopError(arcs, model.links[links[0]].where,
                   fmt::format("deadlock: the loop {} waits for its own tokens", describeLoop(model, deadlock)),
                   explain(group, links));

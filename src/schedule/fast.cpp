@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "schedule/grain.hpp"
@@ -126,7 +127,7 @@ std::vector<Step> FastArranger::tile(const Group& stage) const {
     const bool inBand = axis == Col && stage.direction[Row] != 0 && stage.model->time != Col;
     if (bytes <= (inBand ? 16 : 1.5) * kTileBytes) break;
     const int64_t periods = stage.periods(axis);
-    const auto fitting = static_cast<uint64_t>(kTileBytes / bytes * static_cast<double>(periods) * std::sqrt(2.0));
+    const auto fitting = static_cast<uint64_t>(kTileBytes / bytes * static_cast<double>(periods) * std::numbers::sqrt2);
     const int64_t length =
         std::max(static_cast<int64_t>(std::bit_floor(fitting)), leastPeriods(stage, axis, kLeastTokensPerCall));
     if (length >= periods) continue;

@@ -1,5 +1,6 @@
 #include "schedule/group.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "core/digraph.hpp"
@@ -16,7 +17,7 @@ Group Group::ofPart(const Model& model, const Part& part) {
 }
 
 int Group::find(int node) const {
-  const auto found = std::partition_point(members.begin(), members.end(), [&](const auto& m) { return m.node < node; });
+  const auto found = std::ranges::partition_point(members, [&](const auto& m) { return m.node < node; });
   return found != members.end() && found->node == node ? static_cast<int>(found - members.begin()) : -1;
 }
 
@@ -68,6 +69,7 @@ std::vector<bool> edgesOnCycles(const Group& group) {
     ++index;
   }
   std::vector<bool> onCycle;
+  onCycle.reserve(group.edges.size());
   for (const Group::Edge& edge : group.edges) onCycle.push_back(componentOf[edge.from] == componentOf[edge.to]);
   return onCycle;
 }

@@ -1,5 +1,7 @@
 #include "schedule/leads.hpp"
 
+#include <algorithm>
+
 namespace mdsdf {
 namespace {
 
@@ -28,8 +30,8 @@ bool relax(Group& cycle, Axis axis, int direction) {
         pending.push_back(writer);
       }
     }
-    std::sort(pending.begin(), pending.end());
-    pending.erase(std::unique(pending.begin(), pending.end()), pending.end());
+    std::ranges::sort(pending);
+    pending.erase(std::ranges::unique(pending).begin(), pending.end());
   }
   return pending.empty();
 }

@@ -1,5 +1,6 @@
 #include "schedule/nested.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "schedule/leads.hpp"
@@ -93,19 +94,18 @@ class CutSearch {
 };
 
 bool changesRate(const Group& group, Axis axis) {
-  return std::any_of(group.members.begin(), group.members.end(),
-                     [&](const Group::Member& member) { return member.count[axis] != group.members[0].count[axis]; });
+  return std::ranges::any_of(
+      group.members, [&](const Group::Member& member) { return member.count[axis] != group.members[0].count[axis]; });
 }
 
 bool firesOnce(const Group& group) {
-  return std::all_of(group.members.begin(), group.members.end(), [](const auto& m) { return m.count == kUnit; });
+  return std::ranges::all_of(group.members, [](const auto& m) { return m.count == kUnit; });
 }
 
 }  // namespace
 
 std::optional<Step> NestedArranger::loopOverAll(const Group& group) const {
-  const bool hasWeave =
-      std::any_of(group.members.begin(), group.members.end(), [](const auto& m) { return !!m.weave; });
+  const bool hasWeave = std::ranges::any_of(group.members, [](const auto& m) { return !!m.weave; });
   for (const Axis axis : {group.model->time, Frame, Plane, Row, Col}) {
     if (weaveFiniteAxes_ && !hasWeave && group.direction[axis] == 0 && changesRate(group, axis)) {
       auto woven = weave(group, {.axis = axis, .leastMemory = true, .mostRuns = kMostCompactRuns});

@@ -1,5 +1,7 @@
 #include "schedule/schedule.hpp"
 
+#include <algorithm>
+
 #include "model/fuse.hpp"
 #include "model/topology.hpp"
 #include "schedule/buffers.hpp"
@@ -109,8 +111,7 @@ class PartPlanner {
 
   static bool hasPrivate(const Step& step, int channel) {
     return std::count(step.privateChannels.begin(), step.privateChannels.end(), channel) > 0 ||
-           std::any_of(step.body.begin(), step.body.end(),
-                       [&](const Step& child) { return hasPrivate(child, channel); });
+           std::ranges::any_of(step.body, [&](const Step& child) { return hasPrivate(child, channel); });
   }
 
   [[noreturn]] void failCapacity(int index, const PartPlan& plan) const {

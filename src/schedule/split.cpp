@@ -2,6 +2,7 @@
 // into a private buffer. A segment ends where a reader would need firings that another piece owns.
 #include "schedule/split.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <set>
@@ -66,7 +67,7 @@ class AxisSplitter {
   bool isDivisible(const Group& component) const {
     for (int member = 0; member < static_cast<int>(component.members.size()); ++member)
       if (component.members[member].weave || component.node(member).star->traits.carriesState[axis_]) return false;
-    return std::all_of(component.edges.begin(), component.edges.end(), [&](const Group::Edge& edge) {
+    return std::ranges::all_of(component.edges, [&](const Group::Edge& edge) {
       const Reach reach = component.reachOf(edge.link, axis_, 1);
       return reach.back == 0 && reach.ahead == 0 &&
              component.members[edge.from].lead[axis_] * reach.produced ==
@@ -100,8 +101,7 @@ class AxisSplitter {
       const int64_t lead = stage_.members[member].lead[axis_];
       spans_[member] = {lead, lead};
     }
-    if (divisible_.back() &&
-        !std::all_of(component.begin(), component.end(), [&](int member) { return serveReaders(member, onCycle); }))
+    if (divisible_.back() && !std::ranges::all_of(component, [&](int member) { return serveReaders(member, onCycle); }))
       return false;
     lists_.back().insert(lists_.back().end(), component.begin(), component.end());
     return true;
@@ -145,7 +145,7 @@ class AxisSplitter {
     group.inSplit = true;
     group.direction[axis_] = 1;
     Step split = loopOver(Step::Kind::Split, group, axis_, ceilDiv(periods, pieces));
-    split.unrolled = canUnroll() && std::any_of(group.edges.begin(), group.edges.end(), [&](const Group::Edge& edge) {
+    split.unrolled = canUnroll() && std::ranges::any_of(group.edges, [&](const Group::Edge& edge) {
                        return unrolls(model_, model_.links[edge.link], axis_);
                      });
     for (size_t index = 0; index < group.members.size(); ++index) {

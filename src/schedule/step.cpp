@@ -1,9 +1,11 @@
+#include <algorithm>
+
 #include "schedule/schedule.hpp"
 
 namespace mdsdf {
 
 const Step::Member& Step::member(int node) const {
-  return *std::partition_point(members.begin(), members.end(), [&](const Member& m) { return m.node < node; });
+  return *std::ranges::partition_point(members, [&](const Member& m) { return m.node < node; });
 }
 
 Index lanePlace(int64_t lane, const Shape& lanes) {

@@ -2,6 +2,7 @@
 // costs nothing: dependence is monotone there, so a firing that needs a later one of its lane needs an endless chain.
 #include "schedule/weave.hpp"
 
+#include <algorithm>
 #include <queue>
 
 namespace mdsdf {
@@ -88,7 +89,7 @@ class Weaver {
   void shortenPrologue(Frontiers& start) {
     Step longer = std::exchange(step_, Step{step_.kind, step_.members, axis_, false, 1, step_.periods});
     const Frontiers earlier = shifted(start, -1);
-    std::fill(done_.begin(), done_.end(), 0);
+    std::ranges::fill(done_, 0);
     if (advanceTo(earlier) && advanceOnePeriod(earlier))
       start = earlier;
     else
@@ -248,7 +249,7 @@ class Weaver {
       }
     }
     for (size_t tie = 0; tie < ties_.size(); ++tie) step_.liveSpans.emplace_back(ties_[tie].edge.link, spans[tie]);
-    std::sort(step_.liveSpans.begin(), step_.liveSpans.end());
+    std::ranges::sort(step_.liveSpans);
   }
 
   const Group& group_;

@@ -1,5 +1,7 @@
 #include "star/registry.hpp"
 
+#include <algorithm>
+
 namespace mdsdf {
 namespace {
 
@@ -14,7 +16,7 @@ const std::vector<StarType>& starTypes() { return registered(); }
 
 Registration::Registration(StarType type) {
   std::vector<StarType>& types = registered();
-  const auto place = std::find_if(types.begin(), types.end(), [&](const StarType& t) { return t.name > type.name; });
+  const auto place = std::ranges::find_if(types, [&](const StarType& t) { return t.name > type.name; });
   types.insert(place, std::move(type));
 }
 

@@ -1,5 +1,6 @@
 #include "star/settings.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -79,7 +80,7 @@ Shape readShape(const Setting& setting, bool mayBeAll) {
     return kAll;
   });
   Shape known = shape;
-  std::replace(known.begin(), known.end(), kAll, int64_t{1});
+  std::ranges::replace(known, kAll, int64_t{1});
   if (cappedVolume(known) > kMaxCount) setting.fail("holds more than 2^62 tokens");
   return shape;
 }
@@ -105,10 +106,10 @@ Array readWrittenMatrix(const Setting& setting) {
   gatherNumbers(setting, lengths, numbers);
 
   if (lengths.size() == 1) lengths.insert(lengths.begin(), 1);
-  if (lengths.size() == 4) std::rotate(lengths.begin(), lengths.begin() + 1, lengths.end());
+  if (lengths.size() == 4) std::ranges::rotate(lengths, lengths.begin() + 1);
   Shape shape = kUnit;
-  std::copy(lengths.begin(), lengths.end(), shape.begin());
-  const bool complex = std::any_of(numbers.begin(), numbers.end(), [](Complex128 z) { return z.imag() != 0; });
+  std::ranges::copy(lengths, shape.begin());
+  const bool complex = std::ranges::any_of(numbers, [](Complex128 z) { return z.imag() != 0; });
   Array matrix(complex ? kComplex128 : kFloat64, shape);
   auto next = numbers.begin();
   forEachIndex({{}, shape}, [&](const Index& at) {
@@ -131,8 +132,7 @@ bool looksLikePath(const Value& value) {
 
 std::string pathText(const Setting& setting) {
   const Value& value = setting.value();
-  if (!isScalar(value) || value.text.empty() || value.text.find('\0') != std::string::npos)
-    failExpecting(setting, "a path");
+  if (!isScalar(value) || value.text.empty() || value.text.contains('\0')) failExpecting(setting, "a path");
   return value.text;
 }
 
@@ -205,7 +205,7 @@ int64_t Setting::integer(int64_t least, int64_t most) const {
 
 bool Setting::flag() const {
   const std::string& text = value_->text;
-  if (std::all_of(text.begin(), text.end(), [](unsigned char c) { return std::isalpha(c); }))
+  if (std::ranges::all_of(text, [](unsigned char c) { return std::isalpha(c); }))
     return wordIndex(*this, kFlagWords, "true or false") % 2 == 1;
   const double truth = number();
   if (truth != 0 && truth != 1) failExpecting(*this, "true or false");

@@ -1,5 +1,6 @@
 #include "suite/baselines.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "io/outputs.hpp"
@@ -18,7 +19,7 @@ std::vector<fs::path> recordedBaselines(const Suite& suite, const Case& test) {
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
     if (entry->is_regular_file(error) && !entry->path().filename().string().starts_with('.'))
       names.push_back(entry->path().lexically_relative(folder));
-  std::sort(names.begin(), names.end());
+  std::ranges::sort(names);
   return names;
 }
 

@@ -1,5 +1,6 @@
 #include "suite/entry.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "star/values.hpp"
@@ -18,8 +19,7 @@ std::string flowText(const Value& value) {
   if (value.kind == Value::Kind::Null) return "null";
   const auto isPlain = [](char c) { return isNameCharacter(c) || c == '.' || c == '-' || c == '+'; };
   if (isScalar(value)) {
-    const bool plain =
-        !value.text.empty() && value.text != "-" && std::all_of(value.text.begin(), value.text.end(), isPlain);
+    const bool plain = !value.text.empty() && value.text != "-" && std::ranges::all_of(value.text, isPlain);
     return plain ? value.text : quotedText(value.text);
   }
   std::string text;

@@ -1,5 +1,6 @@
 #include "suite/runner.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
@@ -143,7 +144,7 @@ class CaseRun {
 
   static void checkError(const Outcome& child, const std::string& wanted) {
     if (child.status == 0) throw Error(fmt::format("it ran, but should fail with '{}'", wanted));
-    if (lowerCase(errorMessages(child.err)).find(lowerCase(wanted)) == std::string::npos)
+    if (!lowerCase(errorMessages(child.err)).contains(lowerCase(wanted)))
       throw Error(fmt::format("it failed, but not with '{}':\n{}", wanted, lastWords(child)));
   }
 
@@ -160,7 +161,7 @@ class CaseRun {
 
 bool CaseResult::passed() const {
   const auto differs = [](const OutputResult& output) { return output.comparison && !output.comparison->equal(); };
-  return faults.empty() && std::none_of(outputs.begin(), outputs.end(), differs);
+  return faults.empty() && std::ranges::none_of(outputs, differs);
 }
 
 std::vector<cluster::Task> tasksOf(const Suite& suite, const RunOptions& options) {

@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include <algorithm>
 #include <set>
 
 #include "graph/document.hpp"
@@ -30,8 +31,7 @@ std::string folderName(std::string_view text) {
   uint32_t hash = 2166136261;  // FNV-1a, which no library's release can change under recorded baselines.
   for (const char c : text) {
     hash = (hash ^ static_cast<unsigned char>(c)) * 16777619;
-    const bool isSafe =
-        isNameCharacter(c) || std::string_view("+-=,").find(c) != std::string_view::npos || (c == '.' && !name.empty());
+    const bool isSafe = isNameCharacter(c) || std::string_view("+-=,").contains(c) || (c == '.' && !name.empty());
     if (name.size() < kLongestFolderName && (isSafe || !name.ends_with('_'))) name += isSafe ? c : '_';
   }
   return name == text && !name.empty() ? name : fmt::format("{}~{:08x}", name, hash);
@@ -39,9 +39,8 @@ std::string folderName(std::string_view text) {
 
 // The parts of `graph` that `pattern` leaves open, so that a case's name does not depend on what else matched.
 std::string graphName(fs::path graph, const fs::path& pattern) {
-  const auto wild = std::find_if(pattern.begin(), pattern.end(), [](const fs::path& part) {
-    return part.string().find_first_of("*?[") != std::string::npos;
-  });
+  const auto wild = std::ranges::find_if(
+      pattern, [](const fs::path& part) { return part.string().find_first_of("*?[") != std::string::npos; });
   std::string name = graph.stem();
   for (auto parts = std::distance(wild, pattern.end()); parts > 1; --parts) {
     graph = graph.parent_path();

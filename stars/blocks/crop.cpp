@@ -1,4 +1,7 @@
 // Stars that make a block smaller or larger.
+
+#include <algorithm>
+
 #include "blocks/blocks.hpp"
 #include "star/token_formula.hpp"
 
@@ -12,7 +15,7 @@ class Resize : public CopyingStar {
       : CopyingStar(settings.input("in"), kUnit), offset_(settings["offset"].offset()) {
     if (settings.has("out") && settings.has("multiple")) settings["multiple"].fail("cannot be given with `out`");
     if (!settings.has("out") && !settings.has("multiple")) throw Error("give either `out` or `multiple`");
-    if (*std::min_element(offset_.begin(), offset_.end()) < 0) settings["offset"].fail("must not be negative");
+    if (*std::ranges::min_element(offset_) < 0) settings["offset"].fail("must not be negative");
     if (settings.has("out"))
       wanted_ = settings["out"].rate();
     else

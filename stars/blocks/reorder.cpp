@@ -89,8 +89,10 @@ class Reshape final : public CopyingStar {
       nest.add({factor, fromStride[a], toStride[b]});
       fromStride[a] *= factor;
       toStride[b] *= factor;
-      if ((fromShape[a] /= factor) == 1) ++i;
-      if ((toShape[b] /= factor) == 1) ++j;
+      fromShape[a] /= factor;
+      toShape[b] /= factor;
+      if (fromShape[a] == 1) ++i;
+      if (toShape[b] == 1) ++j;
     }
     nest.copy(from.data, to.data);
     return true;

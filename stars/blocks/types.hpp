@@ -16,7 +16,7 @@ inline void requireReal(Type type) {
 
 /// The fixed-point type that holds any sum of `count` values with these bits.
 inline Type fixedSum(int integerBits, int fractionBits, std::uint64_t count) {
-  const Type type = fixedType(integerBits + static_cast<int>(std::bit_width(count - 1)), fractionBits);
+  const Type type = fixedType(integerBits + std::bit_width(count - 1), fractionBits);
   if (type.integerBits + type.fractionBits > kMaxFixedBits)
     throw Error({},
                 fmt::format("the exact result would be {}, which has more than {} bits", toText(type), kMaxFixedBits),

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "files/file_stars.hpp"
 #include "io/array_file.hpp"
 
@@ -41,7 +43,7 @@ class WriteArray final : public FileSinkStar {
                                                               : isOneRow          ? 1
                                                                                   : 2));
     for (const Axis axis : kAxes) {
-      if (extent[axis] > 1 && std::find(axes.begin(), axes.end(), axis) == axes.end())
+      if (extent[axis] > 1 && !std::ranges::contains(axes, axis))
         refuse(fmt::format("`axes` leaves out {}, whose extent is {}", kAxisNames[axis], extent[axis]));
     }
     if (axes.size() > 2 && io::namesTable(path_.path)) {

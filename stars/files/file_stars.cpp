@@ -1,5 +1,6 @@
 #include "files/file_stars.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace mdsdf {
@@ -57,7 +58,7 @@ std::optional<io::AxisOrder> axesOf(const Settings& settings) {
   const Setting axes = settings["axes"];
   io::AxisOrder order;
   for (const Setting& item : axes.asList()) {
-    if (std::find(order.begin(), order.end(), item.axis()) != order.end()) item.fail("names an axis twice");
+    if (std::ranges::contains(order, item.axis())) item.fail("names an axis twice");
     order.push_back(item.axis());
   }
   if (order.empty()) axes.fail("names no axis");

@@ -67,6 +67,7 @@ class WriteImage final : public FileSinkStar {
     checkPlanes(extent[Plane]);
     checkSize(extent);
     std::vector<io::StagedFile> files;
+    files.reserve(extent[Frame]);
     for (int64_t frame = 0; frame < extent[Frame]; ++frame) files.push_back(stage(binding, names_.with(frame)));
     return writingKernel(io::createPictures(std::move(files), binding.types.inputs[0], extent, style_));
   }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 
 #include "core/array.hpp"
@@ -13,7 +14,7 @@ constexpr int64_t kMostTokens = 10'000'000;
 // The first corner of `extent` with at most `limit` tokens, found by halving the longest axis.
 Shape cornerOf(Shape extent, int64_t limit) {
   while (cappedVolume(extent) > limit) {
-    int64_t& longest = *std::max_element(extent.begin(), extent.end());
+    int64_t& longest = *std::ranges::max_element(extent);
     longest = std::max(longest / 2, limit / cappedVolume(with(extent, static_cast<Axis>(&longest - extent.data()), 1)));
   }
   return extent;

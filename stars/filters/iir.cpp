@@ -19,6 +19,7 @@ std::vector<IirSection> readSecondOrderSections(const Setting& setting) {
     return part;
   };
   std::vector<IirSection> sections;
+  sections.reserve(sos.shape()[Row]);
   for (int64_t row = 0; row < sos.shape()[Row]; ++row) sections.push_back({three(row, 0), three(row, 3)});
   return sections;
 }

@@ -71,6 +71,7 @@ class Resample final : public Star {
   std::unique_ptr<Kernel> prepare(const Binding& binding) const override {
     if (filters_.empty()) return makeKernel([](const Call& call) { kernels::copy(call.in[0], call.out[0]); });
     std::vector<kernels::AxisMap> maps;
+    maps.reserve(filters_.size());
     for (const auto& [axis, filter] : filters_) maps.push_back(filter.map(axis, tapsFor(filter)));
     return makeKernel([maps = std::make_unique<kernels::AxisMaps>(std::move(maps), binding.types.inputs[0]),
                        before = inputs[0].before, after = inputs[0].after](const Call& call) {

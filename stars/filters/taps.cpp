@@ -21,7 +21,7 @@ class Description {
     const std::vector<Setting> items = whole.items();
     for (size_t i = 0; i < items.size(); ++i) {
       const Value& key = whole.value().keys[i];
-      if (std::ranges::count(kDesigns, key.text) > 0 && design_.empty()) design_ = key.text;
+      if (std::ranges::contains(kDesigns, key.text) && design_.empty()) design_ = key.text;
       entries_.emplace(key.text, items[i]);
     }
     Words known = kDesigns;
@@ -29,9 +29,9 @@ class Description {
     if (design_ == "box") known = {design_};
     if (design_ == "gaussian") known = {design_, "size"};
     for (const Value& key : whole.value().keys) {
-      if (key.text != design_ && std::ranges::count(kDesigns, key.text) > 0)
+      if (key.text != design_ && std::ranges::contains(kDesigns, key.text))
         throw Error(key.where, fmt::format("taps cannot be both '{}' and '{}'", design_, key.text));
-      if (std::ranges::count(known, key.text) == 0)
+      if (!std::ranges::contains(known, key.text))
         throw Error(key.where, fmt::format("these taps have no '{}'", key.text), suggestName(key.text, known));
     }
     if (design_.empty()) whole.fail("names no design", {"hint: for example, {lowpass: 0.25, size: 63}"});

@@ -29,7 +29,7 @@ void checkSharedNames(const Setting& shared) {
   std::vector<std::string> names;
   for (const SettingSpec& spec : surveySettings()) names.push_back(spec.name);
   for (const Value& key : shared.value().keys)
-    if (std::ranges::find(names, key.text) == names.end())
+    if (!std::ranges::contains(names, key.text))
       throw Error(key.where, fmt::format("a survey has no setting '{}'", key.text), suggestName(key.text, names));
 }
 

@@ -28,8 +28,7 @@ constexpr std::pair<const char*, const char*> kStars[] = {
 void mdsdf::fuzz::tryInput(std::string_view input) {
   std::string graph = "iterations: 2\nparams: {n: 2, shift: [1, 1]}\nstars:\n  one: {type: Const, value: 1}\n";
   for (const auto& [name, settings] : kStars)
-    if (input.find(name) != std::string_view::npos)
-      graph.append("  ").append(name).append(": ").append(settings) += '\n';
+    if (input.contains(name)) graph.append("  ").append(name).append(": ").append(settings) += '\n';
   graph += "arcs:\n- ";
   for (const char c : input) graph += c == '\n' ? "\n- " : std::string(1, c);
   exerciseGraph(graph);

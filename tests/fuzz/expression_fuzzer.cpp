@@ -30,10 +30,12 @@ Array someTokens(Type type, const Shape& shape) {
 void fireOnce(const Star& star) {
   const Shape shape{2, 19, 1, 1};
   std::vector<Type> offered;
+  offered.reserve(star.inputs.size());
   for (const Port& port : star.inputs) offered.push_back(kTypes[port.name.back() % std::size(kTypes)]);
   const Binding binding{.name = "e", .types = star.types(offered), .firings = shape};
   std::vector<Array> inputs;
   std::vector<View> views;
+  views.reserve(binding.types.inputs.size());
   for (const Type type : binding.types.inputs) views.push_back(inputs.emplace_back(someTokens(type, shape)).view());
   const Array output(binding.types.outputs[0], shape);
   Scratch scratch;

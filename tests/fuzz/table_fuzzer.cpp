@@ -1,4 +1,5 @@
 // Delimited text. What is read must read the same once it is written out again.
+#include <algorithm>
 #include <cmath>
 
 #include "harness.hpp"
@@ -17,7 +18,6 @@ void mdsdf::fuzz::tryInput(std::string_view input) {
   io::Table again;
   require(ErrorList().attempt([&] { again = io::parseTable(text, "again.csv"); }), "a written table can be read");
   const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
-  require(again.cols == table.cols &&
-              std::equal(again.values.begin(), again.values.end(), table.values.begin(), table.values.end(), same),
+  require(again.cols == table.cols && std::ranges::equal(again.values, table.values, same),
           "a written table reads the same");
 }

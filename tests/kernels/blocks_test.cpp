@@ -68,7 +68,7 @@ void checkRandomNest(std::mt19937& random) {
     start -= std::min<int64_t>(loop.from, 0) * (loop.count - 1);
   }
   std::vector<std::byte> from(fromBytes), found(toBytes + 64), wanted(found);
-  std::generate(from.begin(), from.end(), [&] { return static_cast<std::byte>(random()); });
+  std::ranges::generate(from, [&] { return static_cast<std::byte>(random()); });
   CopyNest nest(bytes);
   for (const CopyLoop& loop : loops) nest.add(loop);
   nest.copy(from.data() + start, found.data());
@@ -93,11 +93,11 @@ TEST_P(BlockKernels, ReduceAcrossRunsAndWithinBlocks) {
       const auto check = [&](std::vector<double> values, int64_t col) {
         const auto result = [&](int64_t i) { return valueAt(found.view(), {i, col}).real(); };
         EXPECT_EQ(valueAt(sums.view(), {0, col}).real(), std::accumulate(values.begin(), values.end(), 0.0));
-        std::sort(values.begin(), values.end());
+        std::ranges::sort(values);
         EXPECT_EQ((std::array{result(0), result(1), result(2)}),
                   (std::array{values[0], values.back(), values[size / 2]}));
       };
-      const auto argmax = [](const std::vector<double>& v) { return std::max_element(v.begin(), v.end()) - v.begin(); };
+      const auto argmax = [](const std::vector<double>& v) { return std::ranges::max_element(v) - v.begin(); };
 
       const Runs runs{type, starts, count};
       const Selection selection(size, size / 2, false);

@@ -1,5 +1,7 @@
 #include "io/plot/figure.hpp"
 
+#include <algorithm>
+
 #include "core/diagnostic.hpp"
 
 namespace mdsdf::plot {
@@ -42,7 +44,7 @@ Figure::Figure(const std::vector<Shape>& extents, bool isComplex, FigureStyle st
 
 void Figure::chooseAxes(const Shape& extent, int64_t signals) {
   std::array axes{Col, Row, Plane, Frame};
-  std::stable_partition(axes.begin(), axes.end(), [&](Axis axis) { return extent[axis] > 1; });
+  std::ranges::stable_partition(axes, [&](Axis axis) { return extent[axis] > 1; });
   std::tie(across_, down_) = std::pair(axes[0], axes[1]);
   const auto [fewer, more] = std::minmax(extent[across_], extent[down_]);
   const bool suitsLines = signals > 1 || fewer == 1 || (fewer <= kFewLines && more > 4 * fewer);

@@ -40,7 +40,7 @@ struct Fftw<double> {
 template <typename T>
 class FftwRows final : public LineTransform {
   using Api = Fftw<T>;
-  using Complex = typename Api::Complex;
+  using Complex = Api::Complex;
 
  public:
   FftwRows(const LineShape& shape, bool inverse) : shape_(shape), real_(!shape.from.isComplex()), inverse_(inverse) {
@@ -89,7 +89,7 @@ class FftwRows final : public LineTransform {
 
   LineShape shape_;
   bool real_, inverse_;
-  typename Api::Plan plan_;
+  Api::Plan plan_;
   FilterLoops<T> loops_ = filterLoops<T>();
 };
 

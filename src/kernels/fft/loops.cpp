@@ -53,7 +53,7 @@ HWY_FLATTEN void pass(Split<const T> from, Split<T> to, int64_t count, int64_t s
 }
 
 template <typename T>
-typename FftLoops<T>::Pass choosePass(int64_t radix, bool last) {
+FftLoops<T>::Pass choosePass(int64_t radix, bool last) {
   switch (radix) {
     case 2: return pass<T, 2, true>;
     case 4: return last ? pass<T, 4, true> : pass<T, 4, false>;

@@ -21,7 +21,7 @@ int64_t nextRadix(int64_t span) {
 
 }  // namespace
 
-RootsOfUnity::RootsOfUnity(int64_t n) : fineBits_(static_cast<int>(std::bit_width(static_cast<uint64_t>(n))) / 2) {
+RootsOfUnity::RootsOfUnity(int64_t n) : fineBits_(std::bit_width(static_cast<uint64_t>(n)) / 2) {
   const auto root = [n](int64_t k) { return std::polar(1.0L, -2 * std::numbers::pi_v<long double> * k / n); };
   const int64_t step = int64_t{1} << fineBits_;
   for (int64_t k = 0; k < step; ++k) fine_.push_back(root(k));

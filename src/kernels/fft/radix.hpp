@@ -50,7 +50,7 @@ class LaneFft {
 
  private:
   struct Pass {
-    typename FftLoops<T>::Pass loop;
+    FftLoops<T>::Pass loop;
     int64_t span;
     std::vector<std::complex<T>> twiddles;
   };

@@ -34,7 +34,8 @@ class OpenLines {
   }
   void close(const Index& key, int64_t lines, int64_t linesInGroup) {
     const std::scoped_lock lock(lock_);
-    if ((states_[key].closed += lines) == linesInGroup) states_.erase(key);
+    const int64_t closed = states_[key].closed += lines;
+    if (closed == linesInGroup) states_.erase(key);
   }
 
  private:
@@ -88,7 +89,7 @@ struct ComplexLoops {
 
 template <typename Loops>
 class Cascade final : public Iir {
-  using T = typename Loops::Number;
+  using T = Loops::Number;
 
  public:
   Cascade(const std::vector<IirSection>& sections, Axis outer, Type out, const Shape& extent)

@@ -195,7 +195,7 @@ void separable(const Strip<T>& strip, const T* down, const T* along) {
 }
 
 template <typename T, int kSize = 3>
-typename FilterLoops<T>::Separable chooseSeparable(int64_t rows, int64_t cols, Symmetry down, Symmetry along) {
+FilterLoops<T>::Separable chooseSeparable(int64_t rows, int64_t cols, Symmetry down, Symmetry along) {
   using enum Symmetry;
   // Beyond this, registers hold only symmetric weights of one row.
   constexpr int kLargestSquare = 9;

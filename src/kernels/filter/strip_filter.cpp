@@ -111,12 +111,12 @@ struct Factors {
 template <typename T>
 class SmallSeparable final : public StripFilter<T> {
  public:
-  SmallSeparable(typename FilterLoops<T>::Separable loop, const Factors& factors)
+  SmallSeparable(FilterLoops<T>::Separable loop, const Factors& factors)
       : loop_(loop), down_(rounded<T>(factors.down)), along_(rounded<T>(factors.along)) {}
   void apply(const Strip<T>& strip, Scratch&) const override { loop_(strip, down_.data(), along_.data()); }
 
  private:
-  typename FilterLoops<T>::Separable loop_;
+  FilterLoops<T>::Separable loop_;
   std::vector<T> down_, along_;
 };
 

@@ -1,5 +1,6 @@
 #include "kernels/lanes/pointwise.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -117,8 +118,7 @@ Shape joinRows(std::span<const View> in, const View& out) {
     const auto dense = [&](const View& view) {
       return view.stride[axis] == shape[Col] * view.type.bytes() && view.seam >= out.shape[Row];
     };
-    if (shape[axis] > 1 && dense(out) && std::all_of(in.begin(), in.end(), dense))
-      shape[Col] *= std::exchange(shape[axis], 1);
+    if (shape[axis] > 1 && dense(out) && std::ranges::all_of(in, dense)) shape[Col] *= std::exchange(shape[axis], 1);
   }
   return shape;
 }

@@ -210,7 +210,7 @@ auto conversion(const Operation& op, Scalar lane) {
   if (op.left == Less) return Maker::template make<Conversion<T, std::uint8_t, Less>>();
   if (op.left == LessEqual) return Maker::template make<Conversion<T, std::uint8_t, LessEqual>>();
   const bool fromLane = op.from == lane;
-  return visitType(Type{fromLane ? op.to : op.from}, [&]<typename S>(S) -> typename Maker::Result {
+  return visitType(Type{fromLane ? op.to : op.from}, [&]<typename S>(S) -> Maker::Result {
     if constexpr (std::is_same_v<S, float> && std::is_same_v<T, double>)
       return fromLane ? Maker::template make<Conversion<T, S>>() : Maker::template make<Conversion<S, T>>();
     else if constexpr (std::is_integral_v<S> && sizeof(S) <= sizeof(T))
@@ -243,7 +243,7 @@ auto floating(const Operation& op, Scalar lane) {
 
 /// What `Maker` makes of the function that `op` names.
 template <class Maker>
-typename Maker::Result makeFor(const Operation& op) {
+Maker::Result makeFor(const Operation& op) {
   if (op.from == Scalar::Float64 || op.to == Scalar::Float64) return floating<Maker, double>(op, Scalar::Float64);
   if (op.from != kInt64) return floating<Maker, float>(op, Scalar::Float32);
   if (op.primitive == Check) return Maker::template makeCheck<int64_t>();

@@ -1,5 +1,6 @@
 #include "kernels/lanes/program.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace mdsdf::kernels::lanes {
@@ -134,7 +135,7 @@ class Compiler {
     for (std::vector<Step>* steps : stages)
       for (Step& step : *steps) {
         scale(step.out);
-        std::for_each(step.in.begin(), step.in.end(), scale);
+        std::ranges::for_each(step.in, scale);
       }
   }
 

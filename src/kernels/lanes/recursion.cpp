@@ -1,5 +1,6 @@
 #include "kernels/lanes/recursion.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "kernels/lanes/wavefront.hpp"
@@ -113,8 +114,7 @@ void Recursion::runLine(const Sheet& sheet, int64_t line, History& history, Scra
   forEachMargin([&](std::byte* margin, std::byte* kept, int64_t bytes, int64_t tokenBytes) {
     std::memcpy(kept, margin + sheet.cells * tokenBytes, bytes);
   });
-  for (History::Trace& trace : history.traces)
-    std::rotate(trace.lines.begin(), trace.lines.end() - 1, trace.lines.end());
+  for (History::Trace& trace : history.traces) std::ranges::rotate(trace.lines, trace.lines.end() - 1);
 }
 
 }  // namespace mdsdf::kernels::lanes

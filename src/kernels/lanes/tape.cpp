@@ -1,5 +1,7 @@
 #include "kernels/lanes/tape.hpp"
 
+#include <algorithm>
+
 #include "kernels/lanes/primitives-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -17,8 +19,8 @@ HWY_INLINE T* address(const Slot::Place& place, int64_t lane) {
 // Operand `kHeld` is taken from its register, which spares the wait for a store.
 template <class F, int kHeld>
 const Slot* runFunction(const Slot* slot, int64_t lane, float lastFloat, double lastDouble) {
-  using In = typename F::In;
-  using Out = typename F::Out;
+  using In = F::In;
+  using Out = F::Out;
   const hn::CappedTag<typename F::Widest, 1> d;
   const auto operand = [&](int i) HWY_ATTR {
     if constexpr (kHeld != kNoOperand)
@@ -84,7 +86,7 @@ Tape::Tape(const Program& program) : program_(program) {
   for (const Step& step : program.body) {
     const Operation& operation = step.operation;
     const auto last = latest.find(operation.from);
-    const auto held = last == latest.end() ? step.in.end() : std::find(step.in.begin(), step.in.end(), last->second);
+    const auto held = last == latest.end() ? step.in.end() : std::ranges::find(step.in, last->second);
     handlers_.push_back(HWY_NAMESPACE::handlerFor(operation, held - step.in.begin()));
     std::erase_if(latest, [&](const auto& entry) { return entry.second == step.out; });
     if (operation.primitive != Primitive::Check) latest[operation.to] = step.out;
@@ -104,7 +106,7 @@ void Tape::run(std::byte* const* bases, const int64_t* strides, int64_t count, S
   for (size_t i = 0; i < handlers_.size(); ++i) {
     const Step& step = program_.body[i];
     slots[i] = {handlers_[i], place(step.out), {}, step.fault};
-    std::transform(step.in.begin(), step.in.end(), slots[i].in.begin(), place);
+    std::ranges::transform(step.in, slots[i].in.begin(), place);
   }
   slots[handlers_.size()].run = [](const Slot*, int64_t, float, double) -> const Slot* { return nullptr; };
   for (int64_t lane = 0; lane < count; ++lane) {

@@ -228,7 +228,7 @@ bool prefersLargeTiles(const View& a, const View& b) {
 /// `a` itself if `b` views the same tokens.
 const View& second(const View& a, const View& b) {
   const bool same = a.data == b.data && a.shape == b.shape && with(a.stride, Frame, 0) == with(b.stride, Frame, 0);
-  return same ? a : b;
+  return same ? a : b;  // NOLINT(bugprone-return-const-ref-from-parameter): callers compare addresses
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "report/diagram/data_space.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "io/plot/svg.hpp"
@@ -21,7 +22,7 @@ class SpaceDrawer {
   SpaceDrawer(const Model& model, const Graph::Arc& arc)
       : graph_(*model.graph), arc_(arc), writer_(writingPort(graph_, arc)), reader_(readingPort(graph_, arc)) {
     std::array axes = kAxes;
-    std::stable_partition(axes.begin(), axes.end(), [&](Axis axis) {
+    std::ranges::stable_partition(axes, [&](Axis axis) {
       return writer_.rate[axis] != reader_.rate[axis] || arc.delay[axis] != 0 || margins(axis) > 0;
     });
     std::tie(down_, across_) = std::minmax(axes[0], axes[1]);

@@ -1,5 +1,7 @@
 #include "report/pages/suite_page.hpp"
 
+#include <algorithm>
+
 #include "io/picture.hpp"
 #include "report/pages/previews.hpp"
 #include "suite/baselines.hpp"
@@ -65,7 +67,7 @@ Html failuresPart(const suite::Suite& suite, const fs::path& folder, std::span<c
 std::string suitePage(const suite::Suite& suite, const fs::path& folder, const CaseResults& results) {
   std::vector<const CaseResult*> cases;
   for (const CaseResult& result : results) cases.push_back(&result);
-  const auto passed = std::stable_partition(cases.begin(), cases.end(), std::not_fn(&CaseResult::passed));
+  const auto passed = std::ranges::stable_partition(cases, std::not_fn(&CaseResult::passed)).begin();
   const std::span failed(cases.begin(), passed);
 
   Rows rows{{"case", "graph", "status", "seconds", "buffers"}};
