@@ -9,7 +9,7 @@ namespace mdsdf::kernels {
 void copy(const View& from, const View& to) {
   const int64_t bytes = to.type.bytes();
   if (volume(to.shape) == to.shape[Col] && from.stride[Col] == bytes && to.stride[Col] == bytes) {
-    std::memcpy(to.data, from.data, to.shape[Col] * bytes);
+    copyBytes(from.data, to.data, to.shape[Col] * bytes);
     return;
   }
   CopyNest nest(bytes);

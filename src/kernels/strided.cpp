@@ -55,6 +55,21 @@ void copyShort(const std::byte* from, std::byte* to, int64_t bytes, const CopyLo
   }
 }
 
+// For runs of these lengths glibc uses `rep movsb`, which Zen 3 runs at a tenth of its speed at some offsets.
+void copyRun(const std::byte* from, std::byte* to, int64_t bytes) {
+  constexpr int64_t kLeast = 2 << 10, kMost = 1 << 20;
+  if (HWY_TARGET != HWY_AVX2 || bytes < kLeast || bytes > kMost) return void(std::memcpy(to, from, bytes));
+  const hn::ScalableTag<uint8_t> d;
+  const int64_t width = hn::Lanes(d);
+  const auto move = [&](int64_t at) HWY_ATTR {
+    hn::StoreU(hn::LoadU(d, reinterpret_cast<const uint8_t*>(from + at)), d, reinterpret_cast<uint8_t*>(to + at));
+  };
+  move(0);
+#pragma GCC unroll 4
+  for (int64_t at = -reinterpret_cast<std::intptr_t>(to) & (width - 1); at < bytes - width; at += width) move(at);
+  move(bytes - width);
+}
+
 void copyPieces(const std::byte* from, std::byte* to, int64_t bytes, const CopyLoop loop) {
   if (bytes < 2) return copyShort<1>(from, to, bytes, loop);
   if (bytes < 4) return copyShort<2>(from, to, bytes, loop);
@@ -62,7 +77,7 @@ void copyPieces(const std::byte* from, std::byte* to, int64_t bytes, const CopyL
   if (bytes < 16) return copyShort<8>(from, to, bytes, loop);
   if (bytes < 32) return copyShort<16>(from, to, bytes, loop);
   if (bytes <= 64) return copyShort<32>(from, to, bytes, loop);
-  for (int64_t i = 0; i < loop.count; ++i) std::memcpy(to + i * loop.to, from + i * loop.from, bytes);
+  for (int64_t i = 0; i < loop.count; ++i) copyRun(from + i * loop.from, to + i * loop.to, bytes);
 }
 
 template <typename T>
@@ -212,6 +227,11 @@ HWY_AFTER_NAMESPACE();
 namespace mdsdf::kernels {
 
 HWY_EXPORT(copyByLoops);
+HWY_EXPORT(copyRun);
+
+void copyBytes(const void* from, void* to, std::int64_t bytes) {
+  HWY_DYNAMIC_DISPATCH(copyRun)(static_cast<const std::byte*>(from), static_cast<std::byte*>(to), bytes);
+}
 
 void CopyNest::copy(const std::byte* from, std::byte* to) const {
   std::array<CopyLoop, kMaxLoops> merged;
@@ -227,7 +247,7 @@ void CopyNest::copy(const std::byte* from, std::byte* to) const {
       merged[size++] = loop;
   }
   if (size == 0)
-    std::memcpy(to, from, bytes);
+    copyBytes(from, to, bytes);
   else
     HWY_DYNAMIC_DISPATCH(copyByLoops)(from, to, bytes, {merged.data(), size});
 }

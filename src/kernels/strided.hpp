@@ -13,6 +13,9 @@ struct CopyLoop {
   std::int64_t to;    ///< Bytes per step in the target: positive.
 };
 
+/// As `memcpy`, for runs that are often some kilobytes long.
+void copyBytes(const void* from, void* to, std::int64_t bytes);
+
 /// Loops in any order. No two of their positions may have the same target.
 class CopyNest {
  public:

@@ -80,6 +80,18 @@ TEST_P(BlockKernels, CopyByAnyLoops) {
   for (int i = 0; i < 1500; ++i) ASSERT_NO_FATAL_FAILURE(checkRandomNest(random)) << i;
 }
 
+TEST_P(BlockKernels, CopyLongRunsAtEveryAlignment) {
+  std::vector<uint8_t> from(5000);
+  std::ranges::generate(from, [&] { return 1 + random() % 255; });
+  for (int offset = 0; offset < 64; ++offset) {
+    const int bytes = 2040 + 37 * offset;
+    std::vector<uint8_t> found(from.size()), wanted(from.size());
+    copyBytes(from.data() + 3, found.data() + offset, bytes);
+    std::copy_n(from.begin() + 3, bytes, wanted.begin() + offset);
+    ASSERT_EQ(found, wanted) << offset;
+  }
+}
+
 TEST_P(BlockKernels, ReduceAcrossRunsAndWithinBlocks) {
   for (const Type type : {kUInt8, kInt8, kInt16, kInt32, fixedType(64, 0), kFloat32, kFloat64})
     for (const int64_t size : {9, 12, 25}) {
