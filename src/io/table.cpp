@@ -256,6 +256,8 @@ class TableParser {
 
 template <typename T>
 void appendNumber(std::string& text, T value) {
+  // "-0,5" would read back as one number with a decimal comma.
+  if (value == 0 && std::signbit(value)) return void(text += "-0.0");
   char digits[32];
   text.append(digits, std::to_chars(std::begin(digits), std::end(digits), value).ptr);
 }

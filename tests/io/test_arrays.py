@@ -104,6 +104,11 @@ class TestText:
         write(mdsdf, "Array", x, name)
         same(np.loadtxt(mdsdf.folder / name, delimiter=separator), x)
 
+    def test_a_written_negative_zero_reads_back(self, mdsdf):
+        x = np.array([[-0.0, 5], [1, 2]])
+        write(mdsdf, "Array", x, "x.csv")
+        assert read(mdsdf, "Array", "x.csv").tobytes() == x.tobytes()
+
     def test_what_text_cannot_hold(self, mdsdf):
         assert "complex" in write(mdsdf, "Array", np.ones(2, complex), "y.csv", status=2)
         assert "two axes" in write(mdsdf, "Array", np.ones((2, 2, 2)), "y.csv", status=2)
