@@ -9,6 +9,8 @@ import wave
 import numpy as np
 import pytest
 
+from conftest import IS_SANITIZED
+
 
 def graph(mdsdf, *paths, source="x.npy", check=False, **settings):
     np.save(mdsdf.folder / "x.npy", np.random.default_rng(1).random((2, 300)))
@@ -180,6 +182,7 @@ def peak_kib(mdsdf, *args):
     return int(done.stdout.split()[1])
 
 
+@pytest.mark.skipif(IS_SANITIZED, reason="a sanitizer takes memory of its own")
 def test_memory_does_not_follow_the_length_of_files(mdsdf):
     with wave.open(str(mdsdf.folder / "x.wav"), "wb") as sound:
         sound.setparams((2, 2, 48000, 0, "NONE", ""))
