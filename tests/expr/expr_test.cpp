@@ -9,6 +9,7 @@
 #include "expr/constant.hpp"
 #include "expr/period.hpp"
 #include "kernels/lanes/pointwise.hpp"
+#include "support/targets.hpp"
 
 namespace mdsdf::expr {
 namespace {
@@ -71,7 +72,7 @@ class OnEachTarget : public testing::TestWithParam<int64_t> {
   void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
   void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
 };
-INSTANTIATE_TEST_SUITE_P(, OnEachTarget, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()));
+INSTANTIATE_TEST_SUITE_P(, OnEachTarget, testing::ValuesIn(test::vectorTargets()));
 
 Array compute(const std::string& source, const std::vector<View>& in, Type type,
               kernels::Overflow overflow = kernels::Overflow::Fail) {

@@ -14,6 +14,7 @@
 #include "kernels/matmul.hpp"
 #include "kernels/rank.hpp"
 #include "kernels/strided.hpp"
+#include "support/targets.hpp"
 
 namespace mdsdf::kernels {
 namespace {
@@ -193,7 +194,7 @@ TEST_P(BlockKernels, MultiplySigns) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, BlockKernels, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()));
+INSTANTIATE_TEST_SUITE_P(, BlockKernels, testing::ValuesIn(test::vectorTargets()));
 
 }  // namespace
 }  // namespace mdsdf::kernels

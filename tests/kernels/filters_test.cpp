@@ -10,6 +10,7 @@
 #include "kernels/fft/fft.hpp"
 #include "kernels/filter/fir.hpp"
 #include "kernels/filter/iir.hpp"
+#include "support/targets.hpp"
 
 namespace mdsdf::kernels {
 namespace {
@@ -138,7 +139,7 @@ TEST_P(EveryTarget, IirTakesTilesInAnyOrderThatRespectsTheRecursion) {
   check(kFloat64, kRows, kCols, columnsFirst, [&](int64_t row, int64_t col) { return y[row][col]; });
 }
 
-INSTANTIATE_TEST_SUITE_P(Filters, EveryTarget, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()));
+INSTANTIATE_TEST_SUITE_P(Filters, EveryTarget, testing::ValuesIn(test::vectorTargets()));
 
 }  // namespace
 }  // namespace mdsdf::kernels

@@ -9,6 +9,7 @@
 #include "kernels/solver/gram.hpp"
 #include "kernels/solver/toeplitz.hpp"
 #include "kernels/solver/vectors.hpp"
+#include "support/targets.hpp"
 
 namespace mdsdf::kernels {
 namespace {
@@ -110,7 +111,7 @@ TEST_P(Solvers, VectorsEndWhereTheyAreTold) {
   EXPECT_EQ(out[n], beyond);
 }
 
-INSTANTIATE_TEST_SUITE_P(EveryTarget, Solvers, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()));
+INSTANTIATE_TEST_SUITE_P(EveryTarget, Solvers, testing::ValuesIn(test::vectorTargets()));
 
 }  // namespace
 }  // namespace mdsdf::kernels
