@@ -13,7 +13,7 @@ namespace {
 
 constexpr int64_t kMaxCores = 1024;
 
-class PlatformReader final : public SettingScope {
+class PlatformReader {
  public:
   Platform read(const Value& written) {
     platform_.where = written.where;
@@ -32,11 +32,6 @@ class PlatformReader final : public SettingScope {
     return std::move(platform_);
   }
 
-  Shape fileExtent(std::string_view /*star*/, const Location& where) override {
-    throw Error(where, "a platform cannot depend on the extent of a file");
-  }
-  void noteInput(const std::filesystem::path& /*path*/) override {}
-
  private:
   static constexpr const char* kExample = "hint: write cores: [{type: big, count: 2, scratchpad: 100000}]";
 
@@ -49,7 +44,7 @@ class PlatformReader final : public SettingScope {
 
   std::optional<Setting> entry(const Value& map, const std::string& key) {
     const Value* value = findEntry(map, key);
-    return value == nullptr ? std::nullopt : std::optional(Setting(key, *value, *this));
+    return value == nullptr ? std::nullopt : std::optional(Setting(key, *value, scope_));
   }
 
   static void readBandwidth(const std::optional<Setting>& setting, double& bandwidth) {
@@ -72,6 +67,7 @@ class PlatformReader final : public SettingScope {
     }
   }
 
+  EmptyScope scope_{"a platform cannot depend on the extent of a file"};
   Platform platform_;
   std::map<std::string, int> counts_;
 };

@@ -72,7 +72,7 @@ Graph::Instance makeSink(const std::string& name, const Value& path) {
       // Nothing is known of an inner signal's values, so a sink that scales them must not clip.
       if (std::ranges::contains(type.settings, "range", &SettingSpec::name))
         addEntry(given, scalarValue("range", path.where), scalarValue("auto", path.where));
-      EmptyScope scope;
+      EmptyScope scope("a probe measures no file");
       return {name, type.name, path.where,
               type.make(Settings(name, type.settings, given, defaultSettings(type), scope))};
     }

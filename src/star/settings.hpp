@@ -50,12 +50,15 @@ class SettingScope {
   virtual void noteInput(const std::filesystem::path& path) = 0;
 };
 
-/// For settings that stand outside any graph.
-struct EmptyScope final : SettingScope {
-  Shape fileExtent(std::string_view, const Location& where) override {
-    throw Error(where, "there are no stars to measure here");
-  }
+/// For settings that stand outside any graph. `refusal` answers one that asks for a file's extent.
+class EmptyScope final : public SettingScope {
+ public:
+  explicit EmptyScope(const char* refusal) : refusal_(refusal) {}
+  Shape fileExtent(std::string_view, const Location& where) override { throw Error(where, refusal_); }
   void noteInput(const std::filesystem::path&) override {}
+
+ private:
+  const char* refusal_;
 };
 
 /// A value that is read as what a star needs. Each reader throws a located Error that names the setting.

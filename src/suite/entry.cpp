@@ -93,7 +93,7 @@ void readOutputs(const Value& outputs, Expectation& expect, Faults& faults) {
 }  // namespace
 
 Setting settingOf(std::string name, const Value& value) {
-  static EmptyScope scope;
+  static EmptyScope scope("a suite has no stars to measure");
   return {std::move(name), value, scope};
 }
 
