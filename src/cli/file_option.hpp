@@ -27,7 +27,7 @@ class FileOption {
   /// Claims the file among others, whose folder is `folder`.
   io::StagedFile stage(io::Outputs& outputs, const std::filesystem::path& folder = ".") const {
     if (!std::ranges::contains(extensions_, io::extensionOf(path_)))
-      throw Error(fmt::format("cannot write '{}': the name must end in {}", path_, fmt::join(extensions_, " or ")));
+      io::refuseOutput({path_}, fmt::format("the name must end in {}", fmt::join(extensions_, " or ")));
     return {outputs.stage({folder == "." ? std::filesystem::path(path_) : std::filesystem::absolute(path_), {}, true}),
             path_};
   }

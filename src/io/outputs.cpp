@@ -23,10 +23,6 @@ struct Staged {
 
 namespace {
 
-[[noreturn]] void refuse(const OutputPath& output, std::string_view cause, std::vector<std::string> notes = {}) {
-  throw Error(output.where, fmt::format("cannot write '{}': {}", output.path.string(), cause), std::move(notes));
-}
-
 bool swapNames(const Staged& file) {
   return renameat2(AT_FDCWD, file.temporary.c_str(), AT_FDCWD, file.target.c_str(), RENAME_EXCHANGE) == 0;
 }
@@ -65,28 +61,28 @@ struct Outputs::State {
 
   // Returns the permissions of the file that `target` would replace, if there is one.
   std::optional<mode_t> checkTarget(const OutputPath& output, const fs::path& target) const {
-    if (claimed.contains(target)) refuse(output, "two outputs have this same path");
+    if (claimed.contains(target)) refuseOutput(output, "two outputs have this same path");
     struct stat status{};
     if (stat(target.c_str(), &status) != 0) {
-      if (errno != ENOENT) refuse(output, std::strerror(errno));
+      if (errno != ENOENT) refuseOutput(output, std::strerror(errno));
       return std::nullopt;
     }
     if (!S_ISREG(status.st_mode))
-      refuse(output, S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file");
+      refuseOutput(output, S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file");
     if (inputs.contains({status.st_dev, status.st_ino}))
-      refuse(output, "it is also an input", {"hint: give the output another name, or another folder with --out"});
-    if (access(target.c_str(), W_OK) != 0) refuse(output, std::strerror(errno));
+      refuseOutput(output, "it is also an input", {"hint: give the output another name, or another folder with --out"});
+    if (access(target.c_str(), W_OK) != 0) refuseOutput(output, std::strerror(errno));
     return status.st_mode & ACCESSPERMS;
   }
 
   void makeFolder(const OutputPath& output, const fs::path& path) {
     if (access(path.c_str(), F_OK) == 0 || !path.has_relative_path()) return;
-    if (claimed.contains(path)) refuse(output, "its folder is the path of another output");
+    if (claimed.contains(path)) refuseOutput(output, "its folder is the path of another output");
     makeFolder(output, path.parent_path());
     if (mkdir(path.c_str(), ACCESSPERMS) == 0)
       madeFolders.push_back(path);
     else if (errno != EEXIST)
-      refuse(output, fmt::format("the folder '{}' cannot be made: {}", path.string(), std::strerror(errno)));
+      refuseOutput(output, fmt::format("the folder '{}' cannot be made: {}", path.string(), std::strerror(errno)));
   }
 
   static fs::path makeTemporary(const OutputPath& output, const fs::path& parent, std::optional<mode_t> permissions) {
@@ -95,13 +91,17 @@ struct Outputs::State {
       fs::path path = parent / fmt::format(".mdsdf-{}-{}.part", getpid(), serial++);
       const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
       if (descriptor < 0 && errno == EEXIST) continue;
-      if (descriptor < 0) refuse(output, std::strerror(errno));
+      if (descriptor < 0) refuseOutput(output, std::strerror(errno));
       if (permissions) fchmod(descriptor, *permissions);
       close(descriptor);
       return path;
     }
   }
 };
+
+void refuseOutput(const OutputPath& output, std::string_view cause, std::vector<std::string> notes) {
+  throw Error(output.where, fmt::format("cannot write '{}': {}", output.path.string(), cause), std::move(notes));
+}
 
 Outputs::Outputs(fs::path folder, const std::vector<fs::path>& inputs, bool confined)
     : state_(std::make_unique<State>()) {
@@ -120,11 +120,11 @@ Outputs::~Outputs() {
 
 fs::path Outputs::stage(const OutputPath& output) {
   const fs::path name = state_->folder / output.path, target = realPath(name);
-  if (!output.path.has_filename() || !target.has_filename()) refuse(output, "the path names no file");
+  if (!output.path.has_filename() || !target.has_filename()) refuseOutput(output, "the path names no file");
   if ((state_->confined || !output.mayLeaveFolder) && !liesWithin(target, realPath(state_->folder))) {
-    refuse(output, "it lies outside the output folder",
-           {state_->confined ? "hint: give a path within it"
-                             : "hint: choose the folder with --out, or give this path with --set"});
+    refuseOutput(output, "it lies outside the output folder",
+                 {state_->confined ? "hint: give a path within it"
+                                   : "hint: choose the folder with --out, or give this path with --set"});
   }
   const auto lock = InterruptGuard::postpone();
   state_->makeFolder(output, target.parent_path());

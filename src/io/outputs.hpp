@@ -18,6 +18,9 @@ struct OutputPath {
   bool mayLeaveFolder = false;  ///< True for a path from the command line.
 };
 
+/// Throws an Error that says why `output` cannot be written.
+[[noreturn]] void refuseOutput(const OutputPath& output, std::string_view cause, std::vector<std::string> notes = {});
+
 class Outputs {
  public:
   /// Relative paths start from `folder`. None of `inputs` may be overwritten. If `confined`, no path may leave the

@@ -39,7 +39,7 @@ FileSinkStar::FileSinkStar(const Settings& settings) : path_(settings["path"].ou
 }
 
 void FileSinkStar::refuse(std::string_view cause, std::vector<std::string> notes) const {
-  throw Error(path_.where, fmt::format("cannot write '{}': {}", path_.path.string(), cause), std::move(notes));
+  io::refuseOutput(path_, cause, std::move(notes));
 }
 
 io::StagedFile FileSinkStar::stage(const Binding& binding, const std::filesystem::path& name) const {
