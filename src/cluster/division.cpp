@@ -28,8 +28,8 @@ class Divider {
  public:
   Divider(std::shared_ptr<const Graph> graph, const SplitRequest& request)
       : graph_(*graph), topology_(graph_), request_(request), repetitions_(solveBalance(graph_, topology_)) {
-    division_ = {std::move(graph), lengthsOf(graph_), inferTypes(graph_, topology_), findSource(graph_, request.input),
-                 request.axis.value_or(graph_.time)};
+    division_ = {std::move(graph), findLengths(graph_, topology_, repetitions_, graph_.iterations),
+                 inferTypes(graph_, topology_), findSource(graph_, request.input), request.axis.value_or(graph_.time)};
   }
 
   Division divide() && {
