@@ -31,11 +31,11 @@ class CellWriter {
 
   CellCode write() && {
     for (const auto& [node, firings] : loop_.firingsPerCell)
-      forEachIndex({{}, firings}, [&, node = node](const Index& firing) { fire(node, firing); });
+      forEachIndex({{}, firings}, [&](const Index& firing) { fire(node, firing); });
     for (const auto& [node, firings] : loop_.firingsPerCell)
       if (isReadOutside(model_.nodes[node]))
         forEachIndex({{}, firings * rateOf(node)},
-                     [&, node = node](const Index& at) { cell_.outputs.push_back({store(node, at), node, at}); });
+                     [&](const Index& at) { cell_.outputs.push_back({store(node, at), node, at}); });
     std::map<Place, int> states;
     for (const auto& [key, input] : taps_) {
       const auto [state, isNew] = states.emplace(key.first, 0);

@@ -107,7 +107,7 @@ void Wavefront::exchange(int64_t step) {
     const auto forEachLane = [&](int64_t from, int64_t to, auto&& visit) {
       for (auto [lane, end] = lanesAt(step, from, to); lane < end; ++lane) visit(lane, step - skew_ * lane - from);
     };
-    const auto kept = [&, left = left, bytes = bytes](int64_t lane, int64_t cell) {
+    const auto kept = [&](int64_t lane, int64_t cell) {
       return trace.behind.data() + ((firstLine_ + lane) * left + cell) * bytes;
     };
     if (step < skew_ * lines_ || step >= cells - left) {

@@ -171,9 +171,8 @@ HWY_NOINLINE void formTile(const Packed<kFormChunk>* left, const Packed<kFormChu
 }
 
 template <int kSide, bool kDiagonal>
-auto formTiles() {
-  return std::array{&formTile<kSide, 0, kDiagonal>, &formTile<kSide, 1, kDiagonal>, &formTile<kSide, 2, kDiagonal>};
-}
+constexpr std::array kFormTiles{formTile<kSide, 0, kDiagonal>, formTile<kSide, 1, kDiagonal>,
+                                formTile<kSide, 2, kDiagonal>};
 
 template <int kSide>
 void forms(const View& a, const View& b, const View& matrix, float scale, const View& out, Scratch& scratch) {
@@ -203,7 +202,7 @@ void forms(const View& a, const View& b, const View& matrix, float scale, const 
     MDSDF_UNROLL
     for (V& sum : total) sum = splat(0.0F);
     eachTileRow<kSide>(a, b, chunk, Unweighted(), room, [&](int64_t i, const auto* left, const auto* right) HWY_ATTR {
-      const auto tiles = symmetric ? formTiles<kSide, true>() : formTiles<kSide, false>();
+      const auto& tiles = symmetric ? kFormTiles<kSide, true> : kFormTiles<kSide, false>;
       for (int part = 0; part < kParts; ++part) {
         for (int64_t n = 0; n < planesAhead; ++n) {
           const std::byte* ahead = lookahead.nextPlane();
