@@ -145,6 +145,17 @@ def test_decibel_over_the_whole_range(mdsdf):
     np.testing.assert_allclose(mdsdf.star({"type": "Decibel"}, np.array([0, -100], np.int8)), [-200, 40], rtol=1e-6)
 
 
+@pytest.mark.parametrize("odd", [0, 1e-30, 1e30j, np.inf, np.nan])
+def test_one_extreme_level_leaves_its_neighbours_alone(mdsdf, rng, odd):
+    x = rng.standard_normal(4000, np.float32).view(np.complex64)
+    usual = mdsdf.star({"type": "Decibel", "min": -1000}, x)
+    np.testing.assert_allclose(usual, 20 * np.log10(abs(x.astype(complex))), atol=1e-5)
+    x[700] = odd
+    y = mdsdf.star({"type": "Decibel", "min": -1000}, x)
+    np.testing.assert_allclose(y[700], 20 * np.log10(abs(odd)) if odd else -1000, rtol=1e-6)
+    np.testing.assert_array_equal(np.delete(y, 700), np.delete(usual, 700))
+
+
 @pytest.mark.parametrize("cols", [1, 5, 17, 48, 1100])
 def test_generate_at_absolute_positions(mdsdf, strategy, cols):
     star = {"type": "Generate", "out": [3, cols, 2], "expr": "sin(row) * cos(col / 9) + plane ^ 2 + exp(1)",

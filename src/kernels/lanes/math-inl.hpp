@@ -133,21 +133,25 @@ HWY_INLINE void split(V a, V& mantissa, V& exponent) {
   exponent = hn::ConvertTo(d, whole);
 }
 
+/// Half the log10 of a positive, normal float32.
+template <class V>
+HWY_INLINE V halfLog10OfNormal(V a) {
+  V mantissa, exponent;
+  split(a, mantissa, exponent);
+  // The polynomial interpolates log10(1 + x) / 2x at Chebyshev points, to within 3e-8.
+  const V x = hn::Sub(mantissa, splat<V>(1));
+  const V slope = polynomial(x, {0.2171472353, -0.1085736126, 0.07238428101, -0.05428974647, 0.04333375869,
+                                 -0.03599865418, 0.03252301364, -0.0309853005, 0.01852985393});
+  return hn::MulAdd(exponent, splat<V>(std::numbers::ln2 / std::numbers::ln10 / 2), hn::Mul(x, slope));
+}
+
 /// Half the log10 of zero or of a positive, normal number.
 template <class V>
 HWY_INLINE V halfLog10(V a) {
-  if constexpr (sizeof(hn::TFromV<V>) == sizeof(double)) {
+  if constexpr (sizeof(hn::TFromV<V>) == sizeof(double))
     return hn::Mul(logarithm<Primitive::Log10>(a), splat<V>(0.5));
-  } else {
-    V mantissa, exponent;
-    split(a, mantissa, exponent);
-    // The polynomial interpolates log10(1 + x) / 2x at Chebyshev points, to within 3e-8.
-    const V x = hn::Sub(mantissa, splat<V>(1));
-    const V slope = polynomial(x, {0.2171472353, -0.1085736126, 0.07238428101, -0.05428974647, 0.04333375869,
-                                   -0.03599865418, 0.03252301364, -0.0309853005, 0.01852985393});
-    const V result = hn::MulAdd(exponent, splat<V>(std::numbers::ln2 / std::numbers::ln10 / 2), hn::Mul(x, slope));
-    return hn::IfThenElse(hn::Eq(a, splat<V>(0)), splat<V>(-kInfinity), result);
-  }
+  else
+    return hn::IfThenElse(hn::Eq(a, splat<V>(0)), splat<V>(-kInfinity), halfLog10OfNormal(a));
 }
 
 /// (mantissa * 2^exponent) ^ b, for float32 operands, by short series in float64. Exact powers come out exact.
@@ -212,13 +216,21 @@ HWY_INLINE V remainder(V a, V b) {
   return hn::Add(rest, hn::IfThenElseZero(hn::Lt(hn::Mul(rest, hn::CopySign(splat<V>(1), b)), zero), b));
 }
 
+/// Below this, a float32 sum of squares may have lost digits.
+inline constexpr float kLeastSquares = 0x1p-100;
+
+template <class V>
+HWY_INLINE V squares(V a, V b) {
+  return hn::Add(hn::Mul(a, a), hn::Mul(b, b));
+}
+
 /// hypot(a, b), or its log10. Lanes whose squares would leave the range are scaled by a power of two.
 template <bool kLog, class V>
 HWY_INLINE V magnitude(V a, V b) {
-  const auto squares = [](V x, V y) HWY_ATTR { return hn::Add(hn::Mul(x, x), hn::Mul(y, y)); };
   const auto root = [](V sum) HWY_ATTR { return kLog ? halfLog10(sum) : hn::Sqrt(sum); };
   const V sum = squares(a, b), infinity = splat<V>(kInfinity);
-  const auto small = hn::AndNot(hn::Eq(hn::Or(a, b), splat<V>(0)), hn::Lt(sum, byPrecision<V>(0x1p-100, 0x1p-900)));
+  const auto small =
+      hn::AndNot(hn::Eq(hn::Or(a, b), splat<V>(0)), hn::Lt(sum, byPrecision<V>(kLeastSquares, 0x1p-900)));
   const auto plain = hn::AndNot(small, hn::Lt(sum, infinity));
   if (HWY_LIKELY(hn::AllTrue(hn::DFromV<V>(), plain))) return root(sum);
   const V scale = hn::IfThenElse(

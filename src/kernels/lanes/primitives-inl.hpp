@@ -86,6 +86,7 @@ struct Function {
   using Out = OutT;
   using Widest = WidestT;
   static constexpr int kArity = N;
+  static constexpr bool kCheap = true;
 
   template <class D>
   static HWY_INLINE auto load(D, const In* from) {
@@ -95,6 +96,7 @@ struct Function {
 
 template <typename T, Primitive P>
 struct Simple : Function<T, T, arityOf(P)> {
+  static constexpr bool kCheap = P < Scramble;
   template <class V>
   static HWY_INLINE V apply(V a, V b, V c, V) {
     return compute<P>(a, b, c);
@@ -145,20 +147,24 @@ struct Conversion : Function<From, To, arityOf(L), std::conditional_t<(sizeof(Fr
   }
 };
 
+/// The real and the imaginary parts.
+template <class D, typename T>
+HWY_INLINE std::array<hn::Vec<D>, 2> loadParts(D d, const std::complex<T>* from) {
+  const T* parts = reinterpret_cast<const T*>(from);
+  const auto low = hn::LoadU(d, parts), high = hn::LoadU(d, parts + hn::Lanes(d));
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (hn::MaxLanes(D()) > 1) return {hn::ConcatEven(d, high, low), hn::ConcatOdd(d, high, low)};
+#endif
+  return {low, high};
+}
+
 /// A real function of a complex number.
 template <typename T, Primitive P>
 struct Part : Function<std::complex<T>, T, 1, T> {
+  static constexpr bool kCheap = P < Scramble;
   template <class D>
   static HWY_INLINE auto load(D d, const std::complex<T>* from) {
-    const T* parts = reinterpret_cast<const T*>(from);
-    auto re = hn::LoadU(d, parts), im = hn::LoadU(d, parts + hn::Lanes(d));
-#if HWY_TARGET != HWY_SCALAR
-    if constexpr (hn::MaxLanes(D()) > 1) {
-      const auto low = re;
-      re = hn::ConcatEven(d, im, low);
-      im = hn::ConcatOdd(d, im, low);
-    }
-#endif
+    const auto [re, im] = loadParts(d, from);
     if constexpr (P == Real || P == Imag)
       return P == Real ? re : im;
     else

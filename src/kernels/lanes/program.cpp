@@ -72,25 +72,36 @@ class Compiler {
       }
   }
 
-  // One pass through the registers then does up to three operations, each rounded as it would be alone.
+  // One pass through the registers then does up to three operations, each rounded as it would be alone. Working up
+  // from the inputs leaves the fewest passes.
   void mergeSteps() {
-    for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
-      if (!node->isLive() || node->args[0] == kNone || node->args[2] != kNone) continue;
+    for (Node& node : nodes_) {
+      if (!node.isLive() || node.args[0] == kNone || node.args[2] != kNone) continue;
       std::array<Value, 4> args{kNone, kNone, kNone, kNone};
       auto next = args.begin();
+      const std::array merges{canAbsorb(node, 0), canAbsorb(node, 1)};
       for (const int side : {0, 1}) {
-        if (node->args[side] == kNone) break;
-        Node& inner = nodes_[node->args[side]];
-        if (absorbs(node->operation, side, inner.operation.primitive) && inner.uses == 1 && !inner.outlivesStage) {
-          (side == 0 ? node->operation.left : node->operation.right) = inner.operation.primitive;
-          next = std::copy_n(inner.args.begin(), 2, next);
-          inner.uses = 0;
-        } else {
-          *next++ = node->args[side];
+        if (!merges[side]) {
+          *next++ = node.args[side];
+          continue;
         }
+        Node& inner = nodes_[node.args[side]];
+        (side == 0 ? node.operation.left : node.operation.right) = inner.operation.primitive;
+        next = std::copy_n(inner.args.begin(), 2, next);
+        // A square computes its operand twice.
+        if (--inner.uses > 0)
+          for (const int i : {0, 1}) ++nodes_[inner.args[i]].uses;
       }
-      node->args = args;
+      node.args = args;
     }
+  }
+
+  bool canAbsorb(const Node& node, int side) const {
+    if (node.args[side] == kNone) return false;
+    const Node& inner = nodes_[node.args[side]];
+    const bool squares = node.args[0] == node.args[1] && isArithmetic(node.operation.primitive);
+    return absorbs(node.operation, side, inner.operation.primitive) && inner.uses == (squares ? 2 : 1) &&
+           !inner.outlivesStage && inner.operation.left == Copy && inner.operation.right == Copy;
   }
 
   void placeLeaves() {
@@ -144,6 +155,8 @@ class Compiler {
     for (size_t i = 0; i < node.args.size() && node.args[i] != kNone; ++i) {
       Node& arg = nodes_[node.args[i]];
       step.in[i] = arg.home;
+      // A row's values fill a group. A step that works in place must not read the first of them again.
+      if (node.varies == kWithRow && arg.varies == kWithRow) step.in[i].mask = -1;
       if (--arg.uses == 0 && arg.home.base == kWork && !arg.outlivesStage)
         free_[bytesOf(arg.operation.to)].push_back(arg.home.offset);
     }
