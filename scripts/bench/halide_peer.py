@@ -1,12 +1,11 @@
 """The picture workloads in Halide, scheduled by hand. Each takes the fastest of several schedules."""
-import time
 from typing import Any, Callable
 
 import halide as hl
 import numpy as np
 
 from bench import workload_graphs as graphs
-from bench.harness import Array, Peer
+from bench.harness import Array, Peer, seconds_of
 
 x, y, xo, yo, xi, yi = (hl.Var(name) for name in ("x", "y", "xo", "yo", "xi", "yi"))
 LANES = hl.get_host_target().natural_vector_size(hl.Float(32))
@@ -77,12 +76,8 @@ def compiled(pipeline: Pipeline, picture: Array, vectors: int, rows: int, buffer
 
 
 def fastest(pipeline: Pipeline, picture: Array) -> Peer:
-    def seconds(work: Peer) -> float:
-        start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
-
     shapes = [(2, 4), (4, 4), (1, 8)] if pipeline is dense_fir else [(1, 1), (2, 2), (4, 1)]
     candidates = [compiled(pipeline, picture, vectors, rows, buffer_input)
                   for vectors, rows in shapes for buffer_input in (False, True)]
-    return min(candidates, key=lambda work: min(seconds(work) for _ in range(4)))
+    rounds = [[seconds_of(work) for work in candidates] for _ in range(6)]
+    return candidates[np.argmin(np.min(rounds, axis=0))]

@@ -4,7 +4,7 @@ import json
 import math
 import subprocess
 import time
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Any, Callable, Mapping, Sequence
 
@@ -20,7 +20,7 @@ Graph = Mapping[str, Any] | Path
 
 @dataclass
 class Seconds:
-    """The least of each time over the repeats. `process` is measured from outside, and the rest by mdsdf."""
+    """`process` is measured from outside, and the rest by mdsdf."""
 
     plan: float
     io: float
@@ -37,6 +37,16 @@ class Row:
 
     def ratio(self) -> float:
         return min(self.peers.values()) / self.ours
+
+
+def least(runs: Sequence[Seconds]) -> Seconds:
+    return Seconds(*map(min, zip(*map(astuple, runs))))
+
+
+def seconds_of(work: Peer) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def geometric_mean(values: Sequence[float]) -> float:
@@ -85,12 +95,7 @@ class Bench:
 
     def time(self, work: Peer) -> float:
         """The least seconds that `work` takes."""
-        best = math.inf
-        for _ in range(self.repeats):
-            start = time.perf_counter()
-            work()
-            best = min(best, time.perf_counter() - start)
-        return best
+        return min(seconds_of(work) for _ in range(self.repeats))
 
     def call(self, *args: object) -> str:
         """Runs mdsdf once, and returns what it prints."""
@@ -105,12 +110,24 @@ class Bench:
         (self.folder / "graph.yaml").write_text(json.dumps(graph))
         return self.folder / "graph.yaml"
 
-    def run(self, graph: Graph, *args: object, threads: int = 1) -> Seconds:
+    def run_once(self, graph: Graph, *args: object, threads: int = 1) -> Seconds:
         path, printed = self.path_of(graph), []
-        process = self.time(lambda: printed.append(self.call("run", path, "--json", "--threads", threads, *args)))
-        times = [json.loads(text)["seconds"] for text in printed]
-        plan, io, compute = (min(seconds[key] for seconds in times) for key in ("plan", "io", "compute"))
-        return Seconds(plan, io, compute, process)
+        process = seconds_of(lambda: printed.append(self.call("run", path, "--json", "--threads", threads, *args)))
+        seconds = json.loads(printed[0])["seconds"]
+        return Seconds(seconds["plan"], seconds["io"], seconds["compute"], process)
+
+    def run(self, graph: Graph, *args: object, threads: int = 1) -> Seconds:
+        return least([self.run_once(graph, *args, threads=threads) for _ in range(self.repeats)])
+
+    def race(self, graph: Graph, peers: Mapping[str, Peer], *args: object) -> tuple[Seconds, dict[str, float]]:
+        """Times the graph and its peers in turns, so that a busy spell on the machine meets them all."""
+        ours, theirs = [], dict.fromkeys(peers, math.inf)
+        for _ in range(self.repeats):
+            ours.append(self.run_once(graph, *args))
+            for name, work in peers.items():
+                work()  # the others have just cooled its caches
+                theirs[name] = min(theirs[name], seconds_of(work))
+        return least(ours), theirs
 
     def compare(self, name: str, graph: Graph, peers: Mapping[str, Peer], *args: object, tolerance: float = 1e-4,
                 output: str | Callable[[], Array] | None = "y.npy", with_io: bool = False) -> None:
@@ -121,14 +138,13 @@ class Bench:
         """
         if not self.wants(name):
             return
-        seconds = self.run(graph, *args)
-        for peer, work in peers.items():
-            wanted = work()  # which also warms it up
-            if output is not None:
-                found = output() if callable(output) else self.load(output)
-                check_agreement(f"{name}, {peer}", found, wanted, tolerance)
+        seconds, theirs = self.race(graph, peers, *args)
+        if output is not None:
+            found = output() if callable(output) else self.load(output)
+            for peer, work in peers.items():
+                check_agreement(f"{name}, {peer}", found, work(), tolerance)
         ours = seconds.compute + (seconds.io if with_io else 0)
-        self.report(Row(name, ours, seconds.process, {peer: self.time(work) for peer, work in peers.items()}))
+        self.report(Row(name, ours, seconds.process, theirs))
 
     def report(self, row: Row) -> None:
         self.rows.append(row)

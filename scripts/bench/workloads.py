@@ -63,7 +63,7 @@ def measure(bench: Bench, workload: Workload) -> float:
     x = noise(workload.shape)
     bench.save(x=x)
     peers = workload.peers(x, bench)
-    seconds = bench.run(workload.graph())
+    seconds, theirs = bench.race(workload.graph(), peers)
     margin = slice(1, -1) if x.ndim == 2 else slice(None)  # Halide is spared the border between Harris's two filters
     inside = (margin,) * x.ndim
     found = bench.load("y.npy")[inside].ravel()
@@ -72,8 +72,7 @@ def measure(bench: Bench, workload: Workload) -> float:
         common = min(found.size, wanted.size)  # peers leave out a stream's last, partial block
         assert common > 0.999 * found.size
         check_agreement(f"{workload.name}, {name}", found[:common], wanted[:common], workload.tolerance)
-    bench.report(Row(workload.name, seconds.compute, seconds.process,
-                     {name: bench.time(work) for name, work in peers.items()}))
+    bench.report(Row(workload.name, seconds.compute, seconds.process, theirs))
     return seconds.compute + seconds.io
 
 
