@@ -104,6 +104,24 @@ HWY_INLINE Vector<T> slide(Vector<T> low, Vector<T> high) {
 #endif
 }
 
+/// Two vectors side by side. AVX2 shifts only within halves, so all slides share the one vector that straddles them.
+template <typename T>
+struct VectorPair {
+  Vector<T> low, high, middle = slide<T, kLanes<T> / 2>(low, high);
+
+  /// As `slide`.
+  template <int kBy>
+  HWY_INLINE Vector<T> from() const {
+    constexpr int kHalf = kLanes<T> / 2;
+    if constexpr (kBy == kHalf) return middle;
+#if HWY_TARGET == HWY_AVX2
+    if constexpr (constexpr int kBytes = kBy * sizeof(T) % 16; kBytes > 0)
+      return hn::CombineShiftRightBytes<kBytes>(kTag<T>, kBy < kHalf ? middle : high, kBy < kHalf ? low : middle);
+#endif
+    return slide<T, kBy>(low, high);
+  }
+};
+
 /// Parts the even lanes of two vectors, left in `a`, from the odd ones, left in `b`.
 template <typename T, int kField = kLanes<T>, int kUnit = 1>
 HWY_INLINE void unzip(Vector<T>& a, Vector<T>& b) {

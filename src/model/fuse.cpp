@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "model/fusion.hpp"
+#include "star/token_formula.hpp"
 
 namespace mdsdf {
 namespace {
@@ -65,6 +68,19 @@ Port adopted(Port port, const Node& member, const Shape& scale, const Fusion& fu
 
 }  // namespace
 
+bool isPointwise(const Node& node) {
+  const auto* star = dynamic_cast<const PointwiseStar*>(node.star.get());
+  return star && star->hasFormula() && star->outputs[0].rate == kUnit;
+}
+
+bool isAligned(const Model& model, const Link& link) {
+  const Channel& channel = model.channels[link.channel];
+  const Node &writer = model.nodes[channel.from.star], &reader = model.nodes[link.to.star];
+  const auto moves = [](const Hop& hop) { return hop.delay != Index{} || hop.hold != 1; };
+  return std::ranges::none_of(link.hops, moves) && !channel.capacity && writer.firings == reader.firings &&
+         link.extent == reader.firings && channel.type == reader.types.inputs[link.to.port];
+}
+
 Fusion startFusion(const Model& model, std::vector<int> members, std::shared_ptr<const FusedStar> star) {
   const Node& last = model.nodes[members.back()];
   Node node{last.name, last.where, std::move(star), last.instance, last.part, last.repetitions, last.firings};
@@ -91,6 +107,7 @@ void adoptOutput(const Model& model, int member, const Shape& scale, Fusion& fus
 Model fuse(Model model) {
   apply(model, fuseLoops(model));
   apply(model, fusePointwise(model));
+  apply(model, fuseProducts(model));
   return model;
 }
 

@@ -44,19 +44,10 @@ class FusedPointwise final : public FusedStar {
   std::vector<Member> members;
 };
 
-bool isPointwise(const Node& node) {
-  const auto* star = dynamic_cast<const PointwiseStar*>(node.star.get());
-  return star && star->hasFormula() && star->outputs[0].rate == kUnit;
-}
-
 // Whether each firing of the reader sees just what the same firing of the writer wrote.
 bool isDirect(const Model& model, const Link& link) {
-  const Channel& channel = model.channels[link.channel];
-  const Node &writer = model.nodes[channel.from.star], &reader = model.nodes[link.to.star];
-  const auto moves = [](const Hop& hop) { return hop.delay != Index{} || hop.hold != 1; };
-  return isPointwise(writer) && isPointwise(reader) && std::ranges::none_of(link.hops, moves) && !channel.capacity &&
-         writer.firings == reader.firings && link.extent == reader.firings &&
-         channel.type == reader.types.inputs[link.to.port];
+  return isPointwise(model.nodes[model.writer(link)]) && isPointwise(model.nodes[link.to.star]) &&
+         isAligned(model, link);
 }
 
 Fusion merge(const Model& model, const std::vector<int>& members) {

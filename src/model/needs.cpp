@@ -3,9 +3,7 @@
 #include <algorithm>
 
 namespace mdsdf {
-namespace {
 
-// Where a window's positions fall in [0, extent) once the border is applied.
 std::vector<Range> foldWindow(Border border, Range window, int64_t extent) {
   Range inside{std::max<int64_t>(window.lo, 0), std::min(window.hi, extent)};
   const int64_t below = std::max<int64_t>(-window.lo, 0), above = std::max<int64_t>(window.hi - extent, 0);
@@ -19,8 +17,6 @@ std::vector<Range> foldWindow(Border border, Range window, int64_t extent) {
   if (below > 0) return {inside, {extent - below, extent}};
   return {{0, above}, inside};
 }
-
-}  // namespace
 
 std::vector<Range> needs(const Model& model, const Link& link, Axis axis, Range firings) {
   const Port& port = model.input(link);

@@ -11,6 +11,9 @@ struct Range {
   bool empty() const { return lo >= hi; }
 };
 
+/// Where a window's positions fall in [0, extent) once the border is applied.
+std::vector<Range> foldWindow(Border border, Range window, int64_t extent);
+
 /// The tokens of `link`'s channel that its reader's `firings` read along `axis`, through window, border and delays, in
 /// a run without end. Firings read the product of their ranges on the four axes. Only `wrap` gives two ranges.
 std::vector<Range> needs(const Model& model, const Link& link, Axis axis, Range firings);

@@ -34,6 +34,11 @@ struct Port {
   int64_t tokenBytes = 0;
 };
 
+/// An input's view together with its margins.
+inline View windowOf(const Port& port, const View& blocks) {
+  return blocks.sub({Index{} - port.before, blocks.shape + port.after});
+}
+
 /// The file behind a source.
 struct FileSource {
   Shape extent = kUnit;

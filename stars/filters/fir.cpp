@@ -4,13 +4,14 @@
 
 #include "filters/taps.hpp"
 #include "kernels/convert.hpp"
+#include "star/product_reader.hpp"
 #include "star/registry.hpp"
 #include "star/token_formula.hpp"
 
 namespace mdsdf {
 namespace {
 
-class Fir final : public Star, public TokenFormula {
+class Fir final : public Star, public TokenFormula, public ProductReader {
  public:
   explicit Fir(const Settings& settings)
       : taps_(readTaps(settings["taps"], settings.has("axis"))), tapsType_(leastTypeFor(taps_.view())) {
@@ -46,10 +47,17 @@ class Fir final : public Star, public TokenFormula {
   std::unique_ptr<Kernel> prepare(const Binding& binding) const override {
     const Type out = binding.types.outputs[0];
     const Array taps = out.isFloating() ? taps_ : kernels::converted(taps_.view(), tapsType_);
-    return makeKernel([fir = kernels::planFir(taps.view(), binding.types.inputs[0], out), before = inputs[0].before,
-                       after = inputs[0].after](const Call& call) {
-      fir->apply(call.in[0].sub({Index{} - before, call.in[0].shape + after}), call.out[0], call.scratch);
-    });
+    return makeKernel([fir = kernels::planFir(taps.view(), binding.types.inputs[0], out), port = inputs[0]](
+                          const Call& call) { fir->apply(windowOf(port, call.in[0]), call.out[0], call.scratch); });
+  }
+
+  bool readsProducts() const override { return kernels::suitsProducts(taps_.view()); }
+
+  std::unique_ptr<Kernel> prepareForProducts(const Binding& binding) const override {
+    return makeKernel(
+        [fir = kernels::planProductFir(taps_.view(), binding.types.outputs[0]), port = inputs[0]](const Call& call) {
+          fir(windowOf(port, call.in.front()), windowOf(port, call.in.back()), call.out[0], call.scratch);
+        });
   }
 
   expr::Token token(Firing& firing, const Index&) const override {

@@ -73,10 +73,9 @@ class Resample final : public Star {
     std::vector<kernels::AxisMap> maps;
     maps.reserve(filters_.size());
     for (const auto& [axis, filter] : filters_) maps.push_back(filter.map(axis, tapsFor(filter)));
-    return makeKernel([maps = std::make_unique<kernels::AxisMaps>(std::move(maps), binding.types.inputs[0]),
-                       before = inputs[0].before, after = inputs[0].after](const Call& call) {
-      maps->apply(call.in[0].sub({Index{} - before, call.in[0].shape + after}), call.out[0], call.scratch);
-    });
+    return makeKernel(
+        [maps = std::make_unique<kernels::AxisMaps>(std::move(maps), binding.types.inputs[0]),
+         port = inputs[0]](const Call& call) { maps->apply(windowOf(port, call.in[0]), call.out[0], call.scratch); });
   }
 
  private:

@@ -69,12 +69,13 @@ class EveryTarget : public testing::TestWithParam<int64_t> {
   Scratch scratch;
 };
 
+Array tent(int64_t rows, int64_t cols) {
+  return arrayOf(kFloat64, rows, cols, [=](int64_t row, int64_t col) {
+    return static_cast<double>((row + 1) * (rows - row) * (col + 1) * (cols - col));
+  });
+}
+
 TEST_P(EveryTarget, Fir) {
-  const auto tent = [](int64_t rows, int64_t cols) {
-    return arrayOf(kFloat64, rows, cols, [=](int64_t row, int64_t col) {
-      return static_cast<double>((row + 1) * (rows - row) * (col + 1) * (cols - col));
-    });
-  };
   for (const Type type : {kFloat32, kFloat64, kComplex64}) {
     for (const int64_t cols : {1, 17, 67})
       for (const Array& taps :
@@ -82,6 +83,25 @@ TEST_P(EveryTarget, Fir) {
         checkFir(taps, type, 7, cols);
     checkFir(noise(kFloat64, 2, 80), type, 2, 400);
   }
+}
+
+TEST_P(EveryTarget, FirOfProducts) {
+  constexpr int64_t kRows = 7;
+  for (const Type type : {kFloat32, kFloat64})
+    for (const int64_t size : {3, 5, 7, 9})
+      for (const int64_t cols : {1, 16, 67}) {
+        const Array taps = tent(size, size);
+        const Array a = noise(type, kRows + size - 1, cols + size - 1),
+                    b = noise(type, kRows + size - 1, cols + size - 1);
+        const auto run = [&](const View& y) { planProductFir(taps.view(), type)(a.view(), b.view(), y, scratch); };
+        check(type, kRows, cols, run, [&](int64_t row, int64_t col) {
+          Complex128 sum = 0;
+          forEachIndex({{}, taps.shape()}, [&](const Index& k) {
+            sum += valueAt(taps.view(), k) * at(a, row + k[Row], col + k[Col]) * at(b, row + k[Row], col + k[Col]);
+          });
+          return sum;
+        });
+      }
 }
 
 TEST_P(EveryTarget, Fft) {

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from scipy import signal
+from scipy import ndimage, signal
 
 
 def fused_groups(mdsdf, graph):
@@ -143,3 +143,60 @@ def test_expand_lists_each_fused_firing_after_its_inputs(mdsdf):
     firings = json.loads(mdsdf("schedule", "graph.yaml", "--strategy", "fast", "--json", "--expand").stdout)["firings"]
     assert [(name, col) for name, _, col, _, _ in firings] == [
         ("x", 0), ("sum", 0), ("sum", 1), ("half", 0), ("twice", 0), ("sum", 2), ("sum", 3), ("half", 1), ("twice", 1)]
+
+
+def local_moments(taps, border="zero", product="a * b", **arc):
+    """y = the filtered product of x and a second picture, plus the filtered square of x."""
+    window = {"type": "FIR", "taps": np.asarray(taps).tolist(), "border": border}
+    return {"stars": {"other": {"type": "Expr", "expr": "1 - x * col / 64"}, "product": {"type": "Expr", "expr": product},
+                      "square": {"type": "Expr", "expr": "a ^ 2"}, "cross": window, "energy": window,
+                      "sum": {"type": "Add"}},
+            "arcs": ["x -> other", "x -> product.a", {"from": "other", "to": "product.b", "delay": [1, -2], **arc},
+                     "product -> cross -> sum -> y", "x -> square -> energy -> sum"]}
+
+
+@pytest.mark.parametrize("border, mode", [("zero", "constant"), *((b, b) for b in ("nearest", "reflect", "mirror", "wrap"))])
+@pytest.mark.parametrize("size, dtype, shape", [(3, "float32", (431, 1029)), (5, "float64", (37, 21)),
+                                                (7, "float32", (2, 9, 5, 3)), (9, "float64", (500, 300))])
+def test_filters_multiply_as_they_load(mdsdf, rng, border, mode, size, dtype, shape):
+    x, taps = rng.standard_normal(shape).astype(dtype), np.outer(*[signal.windows.triang(size)] * 2)
+    graph = local_moments(taps, border, initial=0.5)
+    fused, plain = run_both(mdsdf, graph, x)
+    np.testing.assert_array_equal(fused, plain)
+    assert fused_groups(mdsdf, graph) == {frozenset({"product", "cross"}), frozenset({"square", "energy"})}
+
+    x = np.moveaxis(x, 3, 0) if x.ndim == 4 else x[None, None]
+    other = np.full(x.shape, 0.5)
+    other[..., 1:, :-2] = (1 - x * np.arange(x.shape[-1]) / 64)[..., :-1, 2:]
+    wanted = ndimage.convolve(x * other + x * x, taps[None, None], mode=mode)
+    np.testing.assert_allclose(fused, np.moveaxis(wanted, 0, 3).reshape(shape), atol=2e-6 * np.abs(wanted).max())
+
+
+@pytest.mark.parametrize("change", [{"product": "a * b + 1"}, {"product": "a * a + 0 * b"}, {"product": "a + b"},
+                                    {"product": "a * b * 1j"}, {"capacity": 4000}])
+def test_only_a_plain_product_joins_its_filter(mdsdf, rng, change):
+    graph = local_moments(np.ones((3, 3)), **change)
+    np.testing.assert_array_equal(*run_both(mdsdf, graph, rng.standard_normal((20, 30))))
+    assert fused_groups(mdsdf, graph) == {frozenset({"square", "energy"})}
+
+
+def test_a_product_with_a_second_reader_keeps_its_buffer(mdsdf, rng):
+    graph = local_moments(np.ones((3, 3)))
+    graph["arcs"].append("square -> sum")
+    np.testing.assert_array_equal(*run_both(mdsdf, graph, rng.standard_normal((20, 30))))
+    assert fused_groups(mdsdf, graph) == {frozenset({"product", "cross"})}
+
+
+@pytest.mark.parametrize("border", ["zero", "wrap"])
+def test_expand_lists_the_products_before_the_filter_that_sums_them(mdsdf, border):
+    rows, cols = 200, 400
+    graph = {"stars": {"x": {"type": "Generate", "expr": "col + 0.5", "out": [rows, cols]}, "square": {"type": "Expr", "expr": "a * a"},
+                       "sum": {"type": "FIR", "taps": {"box": [3, 3]}, "border": border}},
+             "arcs": ["x -> square -> sum"], "time": "frame"}
+    assert fused_groups(mdsdf, graph) == {frozenset({"square", "sum"})}
+    firings = json.loads(mdsdf("schedule", "graph.yaml", "--strategy", "fast", "--json", "--expand").stdout)["firings"]
+    first = {name: np.full((rows, cols), np.inf) for name in graph["stars"]}
+    for order, (name, row, col, _, _) in reversed(list(enumerate(firings))):
+        first[name][row, col] = order
+    assert np.isfinite(first["sum"]).all()
+    assert (ndimage.maximum_filter(first["square"], 3, mode={"zero": "constant"}.get(border, border)) < first["sum"]).all()

@@ -43,21 +43,28 @@ Stencil stencilOf(const View& taps, Type tokens, bool imaginary = false) {
 template <typename T>
 class RealTaps final : public Fir {
  public:
-  RealTaps(const Shape& taps, const Stencil& stencil, Liberties liberties = {})
-      : taps_(taps), step_(stencil.step), filter_(planStripFilter<T>(stencil, liberties)) {}
+  RealTaps(const Shape& taps, const Stencil& stencil, Liberties liberties = {},
+           decltype(planStripFilter<T>)* plan = planStripFilter<T>)
+      : taps_(taps), step_(stencil.step), filter_(plan(stencil, liberties)) {}
 
   void apply(const View& window, const View& out, Scratch& scratch) const override {
+    apply(window, nullptr, out, scratch);
+  }
+
+  void apply(const View& window, const View* factors, const View& out, Scratch& scratch) const {
     const Scratch::Scope scope(scratch);
     const int64_t most = std::min(kStripRows, out.shape[Row]);
-    T** to = scratch.take<T*>(most + (most + taps_[Row] - 1) * taps_[Plane] * taps_[Frame]);
-    T** from = to + most;
+    const int64_t windowRows = (most + taps_[Row] - 1) * taps_[Plane] * taps_[Frame];
+    T** to = scratch.take<T*>(most + 2 * windowRows);
+    T **from = to + most, **by = factors ? from + windowRows : nullptr;
     forEachTile(out.shape, {most, out.shape[Col], 1, 1}, [&](const Box& strip) {
       const int64_t rows = strip.shape()[Row];
       T** next = from;
       forEachRow(with(taps_, Row, 1),
                  [&](const Index& layer) { next = listRows(window, strip.lo + layer, rows + taps_[Row] - 1, next); });
+      if (factors) listRows(*factors, strip.lo, rows + taps_[Row] - 1, by);
       listRows(out, strip.lo, rows, to);
-      filter_->apply({{from}, {to}, rows, out.shape[Col] * step_}, scratch);
+      filter_->apply({{from}, {to}, rows, out.shape[Col] * step_, {by}}, scratch);
     });
   }
 
@@ -200,12 +207,22 @@ FirPtr planExact(const View& taps, Type in) {
   return std::make_unique<ExactInIntegers>(taps);
 }
 
+// Whole taps often count things, and users compare the counts exactly.
+Liberties libertiesWith(const View& taps) {
+  const bool counts = leastTypeFor(taps).isInteger() && volume(taps.shape) <= kMostCountingTaps;
+  return {!counts, !counts};
+}
+
 template <typename T>
 FirPtr planFloating(const View& taps, Type in, Type out) {
   if (in != out || leastTypeFor(taps).isComplex()) return std::make_unique<ComplexTaps<T>>(taps, in);
-  // Whole taps often count things, and users compare the counts exactly.
-  const bool counts = leastTypeFor(taps).isInteger() && volume(taps.shape) <= kMostCountingTaps;
-  return std::make_unique<RealTaps<T>>(taps.shape, stencilOf(taps, in), Liberties{!counts, !counts});
+  return std::make_unique<RealTaps<T>>(taps.shape, stencilOf(taps, in), libertiesWith(taps));
+}
+
+template <typename T>
+ProductFir planProducts(const View& taps, Type type) {
+  return [fir = RealTaps<T>(taps.shape, stencilOf(taps, type), libertiesWith(taps), planProductFilter<T>)](
+             const View& a, const View& b, const View& out, Scratch& scratch) { fir.apply(a, &b, out, scratch); };
 }
 
 }  // namespace
@@ -219,6 +236,14 @@ long double absoluteSum(const View& taps) {
 FirPtr planFir(const View& taps, Type in, Type out) {
   if (!out.isFloating()) return planExact(taps, in);
   return out.isDouble() ? planFloating<double>(taps, in, out) : planFloating<float>(taps, in, out);
+}
+
+bool suitsProducts(const View& taps) {
+  return !leastTypeFor(taps).isComplex() && suitsProducts(stencilOf(taps, kFloat32));
+}
+
+ProductFir planProductFir(const View& taps, Type type) {
+  return type.isDouble() ? planProducts<double>(taps, type) : planProducts<float>(taps, type);
 }
 
 }  // namespace mdsdf::kernels

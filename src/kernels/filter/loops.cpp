@@ -95,7 +95,7 @@ HWY_NOINLINE void denseRows(Rows<const T> in, const Weights<T> weights, Rows<T> 
 
 template <typename T>
 void dense(const Strip<T>& strip, const Weights<T>& weights) {
-  const auto [in, out, rows, cols] = strip;
+  const auto [in, out, rows, cols, factors] = strip;
   int64_t row = 0;
   for (; row + 4 <= rows && weights.rows >= 3; row += 4)
     denseRows<T, 4, kManyRegisters ? 4 : 2>(in.from(row, 0), weights, out.from(row, 0), cols);
@@ -124,81 +124,88 @@ HWY_INLINE Vector<T> weigh(const Vector<T>* values, const Vector<T>* weights) {
 
 // Sums down each vector of columns once, and finds its neighbours by shifting lanes: a load that straddles two cache
 // lines costs double.
-template <typename T, int kDown, int kAlong, Symmetry kFoldDown, Symmetry kFoldAlong, int kRows>
+template <typename T, int kDown, int kAlong, Symmetry kFoldDown, Symmetry kFoldAlong, bool kProducts, int kRows>
 struct SeparableRows {
   static constexpr int kReach = kAlong / 2, kWindowRows = kRows + kDown - 1;
 
-  const T* centres[kWindowRows];
+  const T *centres[kWindowRows], *factors[kWindowRows];
+  T* to[kRows];
   Vector<T> down[kDown], along[kAlong];
+  VectorPair<T> behind[kRows];  // The sums down the last two vectors of columns.
 
   HWY_INLINE void sumDown(int64_t col, Vector<T>* sums) const {
     Vector<T> values[kWindowRows];
     MDSDF_UNROLL
-    for (int r = 0; r < kWindowRows; ++r) values[r] = loadOnce(centres[r] + col);
+    for (int r = 0; r < kWindowRows; ++r)
+      values[r] = kProducts ? load(centres[r] + col) * load(factors[r] + col) : loadOnce(centres[r] + col);
     MDSDF_UNROLL
     for (int r = 0; r < kRows; ++r) sums[r] = kDown == 1 ? values[r] : weigh<T, kDown, kFoldDown>(values + r, down);
   }
 
   template <int... kSide>
-  HWY_INLINE Vector<T> sumAlong(Vector<T> left, Vector<T> here, Vector<T> right,
+  HWY_INLINE Vector<T> sumAlong(const VectorPair<T>& left, const VectorPair<T>& right,
                                 std::integer_sequence<int, kSide...>) const {
-    const Vector<T> values[] = {slide<T, kLanes<T> - kReach + kSide>(left, here)..., here,
-                                slide<T, kSide + 1>(here, right)...};
+    const Vector<T> values[] = {left.template from<kLanes<T> - kReach + kSide>()..., right.low,
+                                right.template from<kSide + 1>()...};
     return weigh<T, kAlong, kFoldAlong>(values, along);
   }
 
-  static HWY_NOINLINE void run(Rows<const T> in, Rows<T> out, int64_t cols, const T* down, const T* along) {
-    SeparableRows self;
+  // Writes `count` outputs from `col` on, whose right neighbours start at `next`.
+  HWY_INLINE void advance(int64_t col, int64_t next, int64_t count) {
+    Vector<T> sums[kRows];
+    sumDown(next, sums);
     MDSDF_UNROLL
-    for (int r = 0; r < kWindowRows; ++r) self.centres[r] = in[r] + kReach;
+    for (int r = 0; r < kRows; ++r) {
+      const VectorPair<T> ahead{behind[r].high, sums[r]};
+      storeUpTo(sumAlong(behind[r], ahead, std::make_integer_sequence<int, kReach>{}), to[r] + col, count);
+      behind[r] = ahead;
+    }
+  }
+
+  static HWY_NOINLINE void run(const Strip<T>& strip, const T* down, const T* along) {
+    const int64_t cols = strip.cols;
+    SeparableRows self{};
+    MDSDF_UNROLL
+    for (int r = 0; r < kWindowRows; ++r) {
+      self.centres[r] = strip.in[r] + kReach;
+      if constexpr (kProducts) self.factors[r] = strip.factors[r] + kReach;
+    }
     MDSDF_UNROLL
     for (int k = 0; k < kDown; ++k) self.down[k] = splat(down[k]);
     MDSDF_UNROLL
     for (int k = 0; k < kAlong; ++k) self.along[k] = splat(along[k]);
 
-    T* to[kRows];
-    Vector<T> left[kRows], here[kRows], right[kRows];
+    Vector<T> left[kRows], here[kRows];
     self.sumDown(-kReach, left);
     self.sumDown(0, here);
     MDSDF_UNROLL
     for (int r = 0; r < kRows; ++r) {
-      to[r] = out[r];
-      left[r] = slide<T, kReach>(left[r], left[r]);
+      self.to[r] = strip.out[r];
+      self.behind[r] = {slide<T, kReach>(left[r], left[r]), here[r]};
     }
-    for (int64_t col = 0; col < cols; col += kLanes<T>) {
-      // A vector that would start past the window is not needed, and must not be loaded.
-      self.sumDown(std::min(col + kLanes<T>, cols + kReach - 1), right);
-      MDSDF_UNROLL
-      for (int r = 0; r < kRows; ++r) {
-        const Vector<T> sum = self.sumAlong(left[r], here[r], right[r], std::make_integer_sequence<int, kReach>{});
-        storeUpTo(sum, to[r] + col, cols - col);
-        left[r] = here[r];
-        here[r] = right[r];
-      }
-    }
+    int64_t col = 0;
+    for (; col + kLanes<T> <= cols; col += kLanes<T>) self.advance(col, col + kLanes<T>, kLanes<T>);
+    // A vector that would start past the window is not needed, and must not be loaded.
+    if (col < cols) self.advance(col, std::min(col + kLanes<T>, cols + kReach - 1), cols - col);
   }
 };
 
-template <typename T, int kDown, int kAlong, Symmetry kFoldDown, Symmetry kFoldAlong,
+template <typename T, int kDown, int kAlong, Symmetry kFoldDown, Symmetry kFoldAlong, bool kProducts = false,
           int kRows = kDown == 1       ? 1
                       : kManyRegisters ? 4
                                        : 2>
 void separable(const Strip<T>& strip, const T* down, const T* along) {
   int64_t row = 0;
   for (; row + kRows <= strip.rows; row += kRows)
-    SeparableRows<T, kDown, kAlong, kFoldDown, kFoldAlong, kRows>::run(strip.in.from(row, 0), strip.out.from(row, 0),
-                                                                       strip.cols, down, along);
+    SeparableRows<T, kDown, kAlong, kFoldDown, kFoldAlong, kProducts, kRows>::run(strip.below(row), down, along);
   if constexpr (kRows > 1)
     if (row < strip.rows)
-      separable<T, kDown, kAlong, kFoldDown, kFoldAlong, kRows / 2>(
-          {strip.in.from(row, 0), strip.out.from(row, 0), strip.rows - row, strip.cols}, down, along);
+      separable<T, kDown, kAlong, kFoldDown, kFoldAlong, kProducts, kRows / 2>(strip.below(row), down, along);
 }
 
 template <typename T, int kSize = 3>
 FilterLoops<T>::Separable chooseSeparable(int64_t rows, int64_t cols, Symmetry down, Symmetry along) {
   using enum Symmetry;
-  // Beyond this, registers hold only symmetric weights of one row.
-  constexpr int kLargestSquare = 9;
   if constexpr (kSize / 2 <= kLanes<T> && kLanes < T >> 1) {
     if (cols != kSize) return chooseSeparable<T, kSize + 2>(rows, cols, down, along);
     if (rows == 1 && along == Even) return separable<T, 1, kSize, None, Even>;
@@ -211,6 +218,14 @@ FilterLoops<T>::Separable chooseSeparable(int64_t rows, int64_t cols, Symmetry d
       if (rows == 3 && down == Odd && along == Even) return separable<T, 3, 3, Odd, Even>;
     }
   }
+  return nullptr;
+}
+
+template <typename T, int kSize = 3>
+FilterLoops<T>::Separable chooseSeparableOfProducts(int64_t size) {
+  if constexpr (kSize / 2 <= kLanes<T> && kLanes<T> != 1 && kSize <= kLargestSquare)
+    return size == kSize ? separable<T, kSize, kSize, Symmetry::Even, Symmetry::Even, true>
+                         : chooseSeparableOfProducts<T, kSize + 2>(size);
   return nullptr;
 }
 
@@ -241,7 +256,8 @@ void toInt32(const T* from, int32_t* to, int64_t count) {
 }
 
 template <typename T>
-constexpr FilterLoops<T> kLoops{kLanes<T>, weightedSum<T>, dense<T>, chooseSeparable<T>, addTimesJ<T>, toInt32<T>};
+constexpr FilterLoops<T> kLoops{
+    kLanes<T>, weightedSum<T>, dense<T>, chooseSeparable<T>, chooseSeparableOfProducts<T>, addTimesJ<T>, toInt32<T>};
 
 std::tuple<FilterLoops<float>, FilterLoops<double>> allFilterLoops() { return {kLoops<float>, kLoops<double>}; }
 

@@ -24,6 +24,11 @@ struct Strip {
   Rows<const T> in;
   Rows<T> out;
   int64_t rows, cols;
+  Rows<const T> factors{};  ///< For a filter of products: a second window, which multiplies the first.
+
+  Strip below(int64_t row) const {
+    return {in.from(row, 0), out.from(row, 0), rows - row, cols, factors.starts ? factors.from(row, 0) : factors};
+  }
 };
 
 /// A matrix of weights. They apply to numbers `step` apart in a row: 2 for complex tokens.
@@ -36,6 +41,9 @@ struct Weights {
 /// Whether weights read the same backward, or the same negated.
 enum class Symmetry { None, Even, Odd };
 
+/// Beyond this size, registers hold only symmetric weights of one row.
+inline constexpr int kLargestSquare = 9;
+
 template <typename T>
 struct FilterLoops {
   using Separable = void (*)(const Strip<T>& strip, const T* down, const T* along);
@@ -46,6 +54,8 @@ struct FilterLoops {
   void (*dense)(const Strip<T>& strip, const Weights<T>& weights);
   /// A loop that does both passes in registers, if there is one for this size.
   Separable (*separable)(int64_t rows, int64_t cols, Symmetry down, Symmetry along);
+  /// Likewise for a filter of products, with square weights that are even both ways.
+  Separable (*separableOfProducts)(int64_t size);
   /// a + j b, for `count` complex numbers.
   void (*addTimesJ)(const T* a, const T* b, T* to, int64_t count);
   /// For whole numbers that fit.

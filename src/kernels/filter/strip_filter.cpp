@@ -86,7 +86,7 @@ class SumOfLayers final : public StripFilter<T> {
 
   void apply(const Strip<T>& strip, Scratch& scratch) const override {
     const Scratch::Scope scope(scratch);
-    const auto [in, out, rows, cols] = strip;
+    const auto [in, out, rows, cols, factors] = strip;
     const Rows<T> part = takeRows<T>(scratch, rows, cols);
     layers_[0]->apply(strip, scratch);
     for (int64_t layer = 1; layer < std::ssize(layers_); ++layer) {
@@ -146,6 +146,26 @@ class TwoPasses final : public StripFilter<T> {
   int64_t reach_, pieceCols_;
 };
 
+template <typename T>
+class MultiplyFirst final : public StripFilter<T> {
+ public:
+  MultiplyFirst(const Stencil& stencil, Liberties liberties)
+      : filter_(planStripFilter<T>(stencil, liberties)), extraRows_(stencil.rows - 1), reach_(stencil.reach()) {}
+
+  void apply(const Strip<T>& strip, Scratch& scratch) const override {
+    const Scratch::Scope scope(scratch);
+    const int64_t rows = strip.rows + extraRows_, cols = strip.cols + reach_;
+    const Rows<T> products = takeRows<T>(scratch, rows, cols);
+    for (int64_t row = 0; row < rows; ++row)
+      std::transform(strip.in[row], strip.in[row] + cols, strip.factors[row], products[row], std::multiplies{});
+    filter_->apply({products, strip.out, strip.rows, strip.cols}, scratch);
+  }
+
+ private:
+  StripFilterPtr<T> filter_;
+  int64_t extraRows_, reach_;
+};
+
 // The greatest number that all of `values` are exact multiples of.
 double commonDivisor(const std::vector<double>& values) {
   double divisor = 0;
@@ -185,6 +205,25 @@ Symmetry symmetryOf(const std::vector<double>& weights) {
   return odd ? Symmetry::Odd : Symmetry::None;
 }
 
+template <typename T>
+std::optional<Factors> factorise(const Stencil& stencil, Liberties liberties) {
+  return factorise(stencil, liberties.roundWeights ? 2 * std::numeric_limits<T>::epsilon() : 0);
+}
+
+// The factors of a small square of weights that read the same backward both ways.
+template <typename T>
+std::optional<Factors> evenFactors(const Stencil& stencil, Liberties liberties) {
+  const int64_t size = stencil.rows;
+  if (stencil.layers > 1 || stencil.cols != size || size % 2 == 0 || size < 3 || size > kLargestSquare)
+    return std::nullopt;
+  const auto isEven = [](const std::vector<double>& weights) { return symmetryOf<T>(weights) == Symmetry::Even; };
+  const std::optional<Factors> factors = factorise<T>(stencil, liberties);
+  return factors && isEven(factors->down) && isEven(factors->along) &&
+                 std::ranges::any_of(stencil.weights, [](double w) { return w != 0; })
+             ? factors
+             : std::nullopt;
+}
+
 }  // namespace
 
 template <typename T>
@@ -197,8 +236,7 @@ StripFilterPtr<T> planStripFilter(const Stencil& stencil, Liberties liberties) {
     return std::make_unique<Sparse<T>>(stencil);
   if (stencil.layers > 1) return std::make_unique<SumOfLayers<T>>(stencil, liberties);
 
-  const double tolerance = liberties.roundWeights ? 2 * std::numeric_limits<T>::epsilon() : 0;
-  if (const auto factors = stencil.cols > 1 ? factorise(stencil, tolerance) : std::nullopt) {
+  if (const auto factors = stencil.cols > 1 ? factorise<T>(stencil, liberties) : std::nullopt) {
     const auto loop = filterLoops<T>().separable(stencil.rows, stencil.cols, symmetryOf<T>(factors->down),
                                                  symmetryOf<T>(factors->along));
     if (loop && stencil.step == 1) return std::make_unique<SmallSeparable<T>>(loop, *factors);
@@ -218,5 +256,17 @@ StripFilterPtr<T> planStripFilter(const Stencil& stencil, Liberties liberties) {
 }
 template StripFilterPtr<float> planStripFilter(const Stencil&, Liberties);
 template StripFilterPtr<double> planStripFilter(const Stencil&, Liberties);
+
+bool suitsProducts(const Stencil& stencil) { return evenFactors<float>(stencil, {}).has_value(); }
+
+template <typename T>
+StripFilterPtr<T> planProductFilter(const Stencil& stencil, Liberties liberties) {
+  if (const std::optional<Factors> factors = evenFactors<T>(stencil, liberties))
+    if (const auto loop = filterLoops<T>().separableOfProducts(stencil.rows))
+      return std::make_unique<SmallSeparable<T>>(loop, *factors);
+  return std::make_unique<MultiplyFirst<T>>(stencil, liberties);
+}
+template StripFilterPtr<float> planProductFilter(const Stencil&, Liberties);
+template StripFilterPtr<double> planProductFilter(const Stencil&, Liberties);
 
 }  // namespace mdsdf::kernels

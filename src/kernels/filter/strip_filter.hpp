@@ -38,6 +38,12 @@ using StripFilterPtr = std::unique_ptr<const StripFilter<T>>;
 template <typename T>
 StripFilterPtr<T> planStripFilter(const Stencil& stencil, Liberties liberties);
 
+/// Whether a filter of products has a loop of its own, given vectors that are wide enough.
+bool suitsProducts(const Stencil& stencil);
+/// For strips that have `factors`. It gives the same bits as multiplying first.
+template <typename T>
+StripFilterPtr<T> planProductFilter(const Stencil& stencil, Liberties liberties);
+
 /// Correlates with one matrix by transforms along its rows. `direct` takes over wherever it is faster, and wherever a
 /// token is not finite, since a transform would spread that far.
 template <typename T>
