@@ -63,12 +63,13 @@ def measure(bench: Bench, workload: Workload) -> float:
     x = noise(workload.shape)
     bench.save(x=x)
     peers = workload.peers(x, bench)
+    results = {name: work() for name, work in peers.items()}
     seconds, theirs = bench.race(workload.graph(), peers)
     margin = slice(1, -1) if x.ndim == 2 else slice(None)  # Halide is spared the border between Harris's two filters
     inside = (margin,) * x.ndim
     found = bench.load("y.npy")[inside].ravel()
-    for name, work in peers.items():
-        wanted = work()[inside].ravel()
+    for name, result in results.items():
+        wanted = result[inside].ravel()
         common = min(found.size, wanted.size)  # peers leave out a stream's last, partial block
         assert common > 0.999 * found.size
         check_agreement(f"{workload.name}, {name}", found[:common], wanted[:common], workload.tolerance)
