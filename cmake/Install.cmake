@@ -11,7 +11,9 @@ add_custom_command(OUTPUT runtime/libstdc++.so.6 DEPENDS ${cxx_library} VERBATIM
 add_custom_target(cxx_library ALL DEPENDS runtime/libstdc++.so.6)
 install(FILES ${PROJECT_BINARY_DIR}/runtime/libstdc++.so.6 DESTINATION lib/mdsdf)
 file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_PREFIX}/lib/mdsdf)
-set_target_properties(mdsdf PROPERTIES INSTALL_RPATH $ORIGIN/${libraries})
+# Otherwise CMake would keep room for that path with empty entries, which make the loader search the current folder.
+set_target_properties(mdsdf PROPERTIES INSTALL_RPATH $ORIGIN/${libraries} BUILD_WITH_INSTALL_RPATH ON
+                      INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Laid out as in the checkout, so that the links between them hold.
 install(DIRECTORY graphs docs DESTINATION ${shared})

@@ -46,6 +46,12 @@ def test_the_program_brings_the_cxx_library_that_it_was_built_for(prefix):
     assert f"libstdc++.so.6 => {prefix}/" in run("ldd", prefix / "bin/mdsdf")
 
 
+def test_no_library_is_loaded_from_the_current_folder(prefix, tmp_path):
+    (tmp_path / "libm.so.6").write_text("not a library")
+    for program in BINARY, prefix / "bin/mdsdf":
+        assert run(program, "--version", cwd=tmp_path) == f"mdsdf {VERSION}\n"
+
+
 def test_an_example_runs(installed, prefix, tmp_path):
     graphs = prefix / "share/mdsdf/graphs"
     installed("bin/mdsdf", "run", graphs / "edges.yaml", "--out", "out")
