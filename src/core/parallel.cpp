@@ -1,30 +1,72 @@
 #include "core/parallel.hpp"
 
-#include <tbb/global_control.h>
-#include <tbb/info.h>
-#include <tbb/task_arena.h>
-#include <tbb/task_group.h>
+#include <sched.h>
 
 #include <atomic>
-#include <mutex>
+#include <condition_variable>
+#include <thread>
+#include <utility>
 
 namespace mdsdf {
 namespace {
 
-// How many threads a parallelFor on this thread may use. Pieces see 1, so loops never nest.
-thread_local int threadsOnOffer = 1;
+// The calling thread and its helpers. Unlike an OpenMP team, it never waits for a helper that a busy machine has not
+// let start.
+class Team {
+ public:
+  explicit Team(int size) : size(size) {}
+
+  // Calls `work(0)`, and `work(n)` for as many other n below `threads` as helpers take up meanwhile.
+  void share(int threads, const std::function<void(int)>& work) {
+    while (std::ssize(helpers_) + 1 < threads) helpers_.emplace_back(std::bind_front(&Team::help, this));
+    std::unique_lock lock(lock_);
+    work_ = &work;
+    vacant_ = threads - 1;
+    lock.unlock();
+    posted_.notify_all();
+    work(0);
+    lock.lock();
+    vacant_ = 0;
+    finished_.wait(lock, [&] { return busy_ == 0; });
+  }
+
+  const int size;
+
+ private:
+  void help(const std::stop_token& stop) {
+    std::unique_lock lock(lock_);
+    while (posted_.wait(lock, stop, [&] { return vacant_ > 0; })) {
+      const int number = vacant_--;
+      ++busy_;
+      lock.unlock();
+      (*work_)(number);
+      lock.lock();
+      if (--busy_ == 0) finished_.notify_one();
+    }
+  }
+
+  std::mutex lock_;
+  std::condition_variable_any posted_, finished_;
+  const std::function<void(int)>* work_ = nullptr;
+  int vacant_ = 0, busy_ = 0;
+  std::vector<std::jthread> helpers_;  // Last, so that they stop first.
+};
+
+// Who may help with a parallelFor on this thread. Pieces see nobody, so loops never nest.
+thread_local Team* ownTeam = nullptr;
 thread_local int ownNumber = 0;
 
+template <typename T>
 class Assign {
  public:
-  Assign(int& variable, int value) : variable_(variable), saved_(std::exchange(variable, value)) {}
+  Assign(T& variable, std::type_identity_t<T> value) : variable_(variable), saved_(std::exchange(variable, value)) {}
   Assign(const Assign&) = delete;
   Assign& operator=(const Assign&) = delete;
   ~Assign() { variable_ = saved_; }
 
  private:
-  int& variable_;
-  int saved_;
+  T& variable_;
+  T saved_;
 };
 
 void runPiece(const std::function<void(std::int64_t)>& piece, std::int64_t index) {
@@ -34,16 +76,16 @@ void runPiece(const std::function<void(std::int64_t)>& piece, std::int64_t index
 
 }  // namespace
 
-int availableThreads() { return tbb::info::default_concurrency(); }
+int availableThreads() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
+}
 
 void withThreads(int threads, const std::function<void()>& work) {
-  const auto offered = [&] {
-    const Assign offer(threadsOnOffer, threads);
-    work();
-  };
-  if (threads == 1) return offered();
-  const tbb::global_control allow(tbb::global_control::max_allowed_parallelism, threads);
-  tbb::task_arena(threads).execute(offered);
+  Team team(threads);
+  const Assign lead(ownTeam, &team);
+  const Assign first(ownNumber, 0);
+  work();
 }
 
 int threadNumber() { return ownNumber; }
@@ -54,7 +96,7 @@ Scratch& threadScratch() {
 }
 
 void parallelFor(std::int64_t count, const std::function<void(std::int64_t)>& piece) {
-  const auto threads = static_cast<int>(std::min<std::int64_t>(count, threadsOnOffer));
+  const auto threads = static_cast<int>(std::min<std::int64_t>(count, ownTeam ? ownTeam->size : 1));
   if (threads <= 1) {
     for (std::int64_t i = 0; i < count; ++i) runPiece(piece, i);
     return;
@@ -65,7 +107,8 @@ void parallelFor(std::int64_t count, const std::function<void(std::int64_t)>& pi
   std::exception_ptr failure;
   std::int64_t failedPiece = count;
   const auto work = [&](int number) {
-    const Assign alone(threadsOnOffer, 1), numbered(ownNumber, number);
+    const Assign alone(ownTeam, nullptr);
+    const Assign numbered(ownNumber, number);
     for (std::int64_t i = next++; i < count; i = next++) {
       try {
         runPiece(piece, i);
@@ -76,10 +119,7 @@ void parallelFor(std::int64_t count, const std::function<void(std::int64_t)>& pi
       }
     }
   };
-  tbb::task_group helpers;
-  for (int number = 1; number < threads; ++number) helpers.run([&work, number] { work(number); });
-  work(0);
-  helpers.wait();
+  ownTeam->share(threads, std::cref(work));
   if (failure) std::rethrow_exception(failure);
 }
 

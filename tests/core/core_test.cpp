@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <latch>
+
 #include "core/border.hpp"
 #include "core/diagnostic.hpp"
 #include "core/digraph.hpp"
@@ -79,6 +81,22 @@ TEST(Parallel, RunsEachPieceOnce) {
   std::vector<int> runs(1000);
   withThreads(3, [&] { parallelFor(1000, [&](int64_t piece) { ++runs[piece]; }); });
   EXPECT_THAT(runs, Each(1));
+}
+
+TEST(Parallel, GivesEachThreadItsOwnNumberInEveryLoop) {
+  constexpr int kThreads = 4;
+  withThreads(kThreads, [&] {
+    for (int loop = 0; loop < 50; ++loop) {
+      // No piece ends before all have started, so each needs a thread.
+      std::latch started(kThreads);
+      std::vector<int> numbers(kThreads);
+      parallelFor(kThreads, [&](int64_t piece) {
+        numbers[piece] = threadNumber();
+        started.arrive_and_wait();
+      });
+      EXPECT_THAT(numbers, testing::UnorderedElementsAre(0, 1, 2, 3));
+    }
+  });
 }
 
 TEST(Parallel, ReportsTheFirstPieceThatFails) {
