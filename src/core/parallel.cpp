@@ -7,6 +7,8 @@
 #include <thread>
 #include <utility>
 
+#include "core/stopwatch.hpp"
+
 namespace mdsdf {
 namespace {
 
@@ -27,15 +29,24 @@ class Team {
     work(0);
     lock.lock();
     vacant_ = 0;
-    finished_.wait(lock, [&] { return busy_ == 0; });
+    await(lock, finished_, {}, [&] { return busy_ == 0; });
   }
 
   const int size;
 
  private:
+  // Loops often follow each other closely, and waking a thread takes longer than a short piece.
+  static bool await(std::unique_lock<std::mutex>& lock, std::condition_variable_any& signal, const std::stop_token& stop, auto ready) {
+    constexpr double kSecondsAwake = 200e-6;
+    lock.unlock();
+    for (const Stopwatch watch; !ready() && !stop.stop_requested() && watch.seconds() < kSecondsAwake;) std::this_thread::yield();
+    lock.lock();
+    return signal.wait(lock, stop, ready);
+  }
+
   void help(const std::stop_token& stop) {
     std::unique_lock lock(lock_);
-    while (posted_.wait(lock, stop, [&] { return vacant_ > 0; })) {
+    while (await(lock, posted_, stop, [&] { return vacant_ > 0; })) {
       const int number = vacant_--;
       ++busy_;
       lock.unlock();
@@ -48,7 +59,7 @@ class Team {
   std::mutex lock_;
   std::condition_variable_any posted_, finished_;
   const std::function<void(int)>* work_ = nullptr;
-  int vacant_ = 0, busy_ = 0;
+  std::atomic<int> vacant_ = 0, busy_ = 0;  // Changed only under the lock.
   std::vector<std::jthread> helpers_;  // Last, so that they stop first.
 };
 
