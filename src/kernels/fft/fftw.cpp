@@ -71,7 +71,7 @@ class FftwRows final : public LineTransform {
       std::memcpy(from, lines.from + line * lines.fromPitch, shape_.in * tokenBytes);
       if (real_) {
         Api::runReal(plan_, *from, to);
-        completeSpectrum(reinterpret_cast<std::complex<T>*>(to));
+        completeSpectrum(to);
       } else {
         Api::runComplex(plan_, from, to);
       }
@@ -80,10 +80,13 @@ class FftwRows final : public LineTransform {
   }
 
  private:
-  void completeSpectrum(std::complex<T>* spectrum) const {
+  void completeSpectrum(Complex* spectrum) const {
+    const T sign = inverse_ ? -1 : 1;
     for (int64_t low = 1, high = shape_.out - 1; low < high; ++low, --high) {
-      spectrum[high] = std::conj(spectrum[low]);
-      if (inverse_) std::swap(spectrum[low], spectrum[high]);
+      const T re = spectrum[low][0], im = sign * spectrum[low][1];
+      spectrum[low][1] = im;
+      spectrum[high][0] = re;
+      spectrum[high][1] = -im;
     }
   }
 
