@@ -24,6 +24,7 @@ template <typename T>
 using Vector = hn::Vec<hn::ScalableTag<T>>;
 template <typename T>
 inline constexpr int kLanes = hn::MaxLanes(kTag<T>);
+inline constexpr bool kManyRegisters = kLanes<float> >= 16;
 
 template <typename T>
 HWY_INLINE Vector<T> load(const T* from) {

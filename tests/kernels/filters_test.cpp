@@ -85,12 +85,23 @@ TEST_P(EveryTarget, Fir) {
   }
 }
 
+TEST_P(EveryTarget, ThreeByThreeFirOfEachPattern) {
+  const std::vector<std::array<double, 3>> patterns{{1, 1, 1},  {-1, -2, -1}, {3, 10, 3},
+                                                    {1, 0, -1}, {-2, 0, 2},   {1, 2, 4}};
+  for (const Type type : {kFloat32, kFloat64})
+    for (const auto& down : patterns)
+      for (const auto& along : patterns)
+        checkFir(arrayOf(kFloat64, 3, 3, [&](int64_t row, int64_t col) { return down[row] * along[col]; }), type, 7,
+                 35);
+}
+
 TEST_P(EveryTarget, FirOfProducts) {
   constexpr int64_t kRows = 7;
+  const auto box = [](double tap) { return arrayOf(kFloat64, 3, 3, [=](int64_t, int64_t) { return tap; }); };
   for (const Type type : {kFloat32, kFloat64})
-    for (const int64_t size : {3, 5, 7, 9})
+    for (const Array& taps : {box(1), box(0.3), tent(3, 3), tent(5, 5), tent(7, 7), tent(9, 9)})
       for (const int64_t cols : {1, 16, 67}) {
-        const Array taps = tent(size, size);
+        const int64_t size = taps.shape()[Row];
         const Array a = noise(type, kRows + size - 1, cols + size - 1),
                     b = noise(type, kRows + size - 1, cols + size - 1);
         const auto run = [&](const View& y) { planProductFir(taps.view(), type)(a.view(), b.view(), y, scratch); };

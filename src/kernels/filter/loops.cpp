@@ -13,8 +13,6 @@ HWY_BEFORE_NAMESPACE();
 namespace mdsdf::kernels::HWY_NAMESPACE {
 namespace {
 
-constexpr bool kManyRegisters = kLanes<float> >= 16;
-
 template <typename T, int kVectors>
 HWY_INLINE void sumBlock(const T* const* terms, const T* weights, int64_t count, T* to, int64_t col, int64_t cols) {
   Vector<T> sums[kVectors];
@@ -104,131 +102,6 @@ void dense(const Strip<T>& strip, const Weights<T>& weights) {
   for (; row < rows; ++row) denseRows<T, 1, 4>(in.from(row, 0), weights, out.from(row, 0), cols);
 }
 
-// Folding symmetric weights trades multiplications for additions, which have execution units of their own.
-template <typename T, int kCount, Symmetry kSymmetry>
-HWY_INLINE Vector<T> weigh(const Vector<T>* values, const Vector<T>* weights) {
-  constexpr int kMiddle = kCount / 2;
-  Vector<T> sum = values[kMiddle] * weights[kMiddle];
-  MDSDF_UNROLL
-  for (int near = 0; near < kMiddle; ++near) {
-    const Vector<T> a = values[near], b = values[kCount - 1 - near];
-    if constexpr (kSymmetry == Symmetry::None)
-      sum = hn::MulAdd(b, weights[kCount - 1 - near], hn::MulAdd(a, weights[near], sum));
-    else if constexpr (kSymmetry == Symmetry::Even)
-      sum = hn::MulAdd(a + b, weights[near], sum);
-    else
-      sum = near == 0 ? (a - b) * weights[near] : hn::MulAdd(a - b, weights[near], sum);
-  }
-  return sum;
-}
-
-// Sums down each vector of columns once, and finds its neighbours by shifting lanes: a load that straddles two cache
-// lines costs double.
-template <typename T, int kDown, int kAlong, Symmetry kFoldDown, Symmetry kFoldAlong, bool kProducts, int kRows>
-struct SeparableRows {
-  static constexpr int kReach = kAlong / 2, kWindowRows = kRows + kDown - 1;
-
-  const T *centres[kWindowRows], *factors[kWindowRows];
-  T* to[kRows];
-  Vector<T> down[kDown], along[kAlong];
-  VectorPair<T> behind[kRows];  // The sums down the last two vectors of columns.
-
-  HWY_INLINE void sumDown(int64_t col, Vector<T>* sums) const {
-    Vector<T> values[kWindowRows];
-    MDSDF_UNROLL
-    for (int r = 0; r < kWindowRows; ++r)
-      values[r] = kProducts ? load(centres[r] + col) * load(factors[r] + col) : loadOnce(centres[r] + col);
-    MDSDF_UNROLL
-    for (int r = 0; r < kRows; ++r) sums[r] = kDown == 1 ? values[r] : weigh<T, kDown, kFoldDown>(values + r, down);
-  }
-
-  template <int... kSide>
-  HWY_INLINE Vector<T> sumAlong(const VectorPair<T>& left, const VectorPair<T>& right,
-                                std::integer_sequence<int, kSide...>) const {
-    const Vector<T> values[] = {left.template from<kLanes<T> - kReach + kSide>()..., right.low,
-                                right.template from<kSide + 1>()...};
-    return weigh<T, kAlong, kFoldAlong>(values, along);
-  }
-
-  // Writes `count` outputs from `col` on, whose right neighbours start at `next`.
-  HWY_INLINE void advance(int64_t col, int64_t next, int64_t count) {
-    Vector<T> sums[kRows];
-    sumDown(next, sums);
-    MDSDF_UNROLL
-    for (int r = 0; r < kRows; ++r) {
-      const VectorPair<T> ahead{behind[r].high, sums[r]};
-      storeUpTo(sumAlong(behind[r], ahead, std::make_integer_sequence<int, kReach>{}), to[r] + col, count);
-      behind[r] = ahead;
-    }
-  }
-
-  static HWY_NOINLINE void run(const Strip<T>& strip, const T* down, const T* along) {
-    const int64_t cols = strip.cols;
-    SeparableRows self{};
-    MDSDF_UNROLL
-    for (int r = 0; r < kWindowRows; ++r) {
-      self.centres[r] = strip.in[r] + kReach;
-      if constexpr (kProducts) self.factors[r] = strip.factors[r] + kReach;
-    }
-    MDSDF_UNROLL
-    for (int k = 0; k < kDown; ++k) self.down[k] = splat(down[k]);
-    MDSDF_UNROLL
-    for (int k = 0; k < kAlong; ++k) self.along[k] = splat(along[k]);
-
-    Vector<T> left[kRows], here[kRows];
-    self.sumDown(-kReach, left);
-    self.sumDown(0, here);
-    MDSDF_UNROLL
-    for (int r = 0; r < kRows; ++r) {
-      self.to[r] = strip.out[r];
-      self.behind[r] = {slide<T, kReach>(left[r], left[r]), here[r]};
-    }
-    int64_t col = 0;
-    for (; col + kLanes<T> <= cols; col += kLanes<T>) self.advance(col, col + kLanes<T>, kLanes<T>);
-    // A vector that would start past the window is not needed, and must not be loaded.
-    if (col < cols) self.advance(col, std::min(col + kLanes<T>, cols + kReach - 1), cols - col);
-  }
-};
-
-template <typename T, int kDown, int kAlong, Symmetry kFoldDown, Symmetry kFoldAlong, bool kProducts = false,
-          int kRows = kDown == 1       ? 1
-                      : kManyRegisters ? 4
-                                       : 2>
-void separable(const Strip<T>& strip, const T* down, const T* along) {
-  int64_t row = 0;
-  for (; row + kRows <= strip.rows; row += kRows)
-    SeparableRows<T, kDown, kAlong, kFoldDown, kFoldAlong, kProducts, kRows>::run(strip.below(row), down, along);
-  if constexpr (kRows > 1)
-    if (row < strip.rows)
-      separable<T, kDown, kAlong, kFoldDown, kFoldAlong, kProducts, kRows / 2>(strip.below(row), down, along);
-}
-
-template <typename T, int kSize = 3>
-FilterLoops<T>::Separable chooseSeparable(int64_t rows, int64_t cols, Symmetry down, Symmetry along) {
-  using enum Symmetry;
-  if constexpr (kSize / 2 <= kLanes<T> && kLanes < T >> 1) {
-    if (cols != kSize) return chooseSeparable<T, kSize + 2>(rows, cols, down, along);
-    if (rows == 1 && along == Even) return separable<T, 1, kSize, None, Even>;
-    if constexpr (kSize <= kLargestSquare) {
-      if (rows == 1) return separable<T, 1, kSize, None, None>;
-      if (rows == kSize && down == Even && along == Even) return separable<T, kSize, kSize, Even, Even>;
-    }
-    if constexpr (kSize == 3) {
-      if (rows == 3 && down == Even && along == Odd) return separable<T, 3, 3, Even, Odd>;
-      if (rows == 3 && down == Odd && along == Even) return separable<T, 3, 3, Odd, Even>;
-    }
-  }
-  return nullptr;
-}
-
-template <typename T, int kSize = 3>
-FilterLoops<T>::Separable chooseSeparableOfProducts(int64_t size) {
-  if constexpr (kSize / 2 <= kLanes<T> && kLanes<T> != 1 && kSize <= kLargestSquare)
-    return size == kSize ? separable<T, kSize, kSize, Symmetry::Even, Symmetry::Even, true>
-                         : chooseSeparableOfProducts<T, kSize + 2>(size);
-  return nullptr;
-}
-
 template <typename T>
 void addTimesJ(const T* a, const T* b, T* to, int64_t count) {
   for (int64_t at = 0; at < 2 * count; at += 2 * kLanes<T>) {
@@ -256,8 +129,7 @@ void toInt32(const T* from, int32_t* to, int64_t count) {
 }
 
 template <typename T>
-constexpr FilterLoops<T> kLoops{
-    kLanes<T>, weightedSum<T>, dense<T>, chooseSeparable<T>, chooseSeparableOfProducts<T>, addTimesJ<T>, toInt32<T>};
+constexpr FilterLoops<T> kLoops{kLanes<T>, weightedSum<T>, dense<T>, addTimesJ<T>, toInt32<T>};
 
 std::tuple<FilterLoops<float>, FilterLoops<double>> allFilterLoops() { return {kLoops<float>, kLoops<double>}; }
 

@@ -38,24 +38,12 @@ struct Weights {
   int64_t rows, cols, step;
 };
 
-/// Whether weights read the same backward, or the same negated.
-enum class Symmetry { None, Even, Odd };
-
-/// Beyond this size, registers hold only symmetric weights of one row.
-inline constexpr int kLargestSquare = 9;
-
 template <typename T>
 struct FilterLoops {
-  using Separable = void (*)(const Strip<T>& strip, const T* down, const T* along);
-
   int64_t lanes;
   /// `to` may be one of the terms.
   void (*weightedSum)(const T* const* terms, const T* weights, int64_t count, T* to, int64_t cols);
   void (*dense)(const Strip<T>& strip, const Weights<T>& weights);
-  /// A loop that does both passes in registers, if there is one for this size.
-  Separable (*separable)(int64_t rows, int64_t cols, Symmetry down, Symmetry along);
-  /// Likewise for a filter of products, with square weights that are even both ways.
-  Separable (*separableOfProducts)(int64_t size);
   /// a + j b, for `count` complex numbers.
   void (*addTimesJ)(const T* a, const T* b, T* to, int64_t count);
   /// For whole numbers that fit.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/index.hpp"
+#include "kernels/filter/separable_loops.hpp"
 
 namespace mdsdf::kernels {
 namespace {
@@ -111,12 +112,12 @@ struct Factors {
 template <typename T>
 class SmallSeparable final : public StripFilter<T> {
  public:
-  SmallSeparable(FilterLoops<T>::Separable loop, const Factors& factors)
+  SmallSeparable(SeparableLoop<T> loop, const Factors& factors)
       : loop_(loop), down_(rounded<T>(factors.down)), along_(rounded<T>(factors.along)) {}
   void apply(const Strip<T>& strip, Scratch&) const override { loop_(strip, down_.data(), along_.data()); }
 
  private:
-  FilterLoops<T>::Separable loop_;
+  SeparableLoop<T> loop_;
   std::vector<T> down_, along_;
 };
 
@@ -184,7 +185,8 @@ std::optional<Factors> factorise(const Stencil& stencil, double tolerance) {
   // Whole factors, where there are any, keep sums exact that the plain sum would.
   const double divisor = commonDivisor(factors.along);
   const double unit = std::abs(*largest) <= divisor * (1 << 20) ? divisor : *largest;
-  for (double& weight : factors.along) weight /= unit;
+  // A row that starts with 1 saves a multiplication.
+  for (const double scale = std::copysign(unit, factors.along[0]); double& weight : factors.along) weight /= scale;
   double error = 0, total = 0;
   for (int64_t row = 0; row < stencil.rows; ++row) {
     factors.down.push_back(stencil.at(row, pivotCol) / factors.along[pivotCol]);
@@ -198,30 +200,27 @@ std::optional<Factors> factorise(const Stencil& stencil, double tolerance) {
 }
 
 template <typename T>
-Symmetry symmetryOf(const std::vector<double>& weights) {
-  const std::vector<T> values = rounded<T>(weights);
-  if (std::equal(values.begin(), values.end(), values.rbegin())) return Symmetry::Even;
-  const bool odd = std::equal(values.begin(), values.end(), values.rbegin(), [](T a, T b) { return a == -b; });
-  return odd ? Symmetry::Odd : Symmetry::None;
-}
-
-template <typename T>
 std::optional<Factors> factorise(const Stencil& stencil, Liberties liberties) {
   return factorise(stencil, liberties.roundWeights ? 2 * std::numeric_limits<T>::epsilon() : 0);
 }
 
-// The factors of a small square of weights that read the same backward both ways.
 template <typename T>
-std::optional<Factors> evenFactors(const Stencil& stencil, Liberties liberties) {
-  const int64_t size = stencil.rows;
-  if (stencil.layers > 1 || stencil.cols != size || size % 2 == 0 || size < 3 || size > kLargestSquare)
-    return std::nullopt;
-  const auto isEven = [](const std::vector<double>& weights) { return symmetryOf<T>(weights) == Symmetry::Even; };
-  const std::optional<Factors> factors = factorise<T>(stencil, liberties);
-  return factors && isEven(factors->down) && isEven(factors->along) &&
-                 std::ranges::any_of(stencil.weights, [](double w) { return w != 0; })
-             ? factors
-             : std::nullopt;
+WeightPattern patternOf(const std::vector<double>& weights) {
+  const std::vector<T> values = rounded<T>(weights);
+  const bool even = std::equal(values.begin(), values.end(), values.rbegin());
+  const bool odd = std::equal(values.begin(), values.end(), values.rbegin(), [](T a, T b) { return a == -b; });
+  return {static_cast<int>(values.size()),
+          even  ? Symmetry::Even
+          : odd ? Symmetry::Odd
+                : Symmetry::None,
+          values[0] == 1};
+}
+
+// Null if no loop holds these factors in registers.
+template <typename T>
+StripFilterPtr<T> smallSeparable(const Factors& factors, bool ofProducts) {
+  const SeparableLoop<T> loop = separableLoop<T>({patternOf<T>(factors.down), patternOf<T>(factors.along), ofProducts});
+  return loop ? std::make_unique<SmallSeparable<T>>(loop, factors) : nullptr;
 }
 
 }  // namespace
@@ -237,9 +236,7 @@ StripFilterPtr<T> planStripFilter(const Stencil& stencil, Liberties liberties) {
   if (stencil.layers > 1) return std::make_unique<SumOfLayers<T>>(stencil, liberties);
 
   if (const auto factors = stencil.cols > 1 ? factorise<T>(stencil, liberties) : std::nullopt) {
-    const auto loop = filterLoops<T>().separable(stencil.rows, stencil.cols, symmetryOf<T>(factors->down),
-                                                 symmetryOf<T>(factors->along));
-    if (loop && stencil.step == 1) return std::make_unique<SmallSeparable<T>>(loop, *factors);
+    if (auto filter = stencil.step == 1 ? smallSeparable<T>(*factors, false) : nullptr) return filter;
     const double twoPassCost = kDenseTapCost * stencil.rows + kSparseTapCost * stencil.cols + 3;
     if (stencil.rows > 1 && twoPassCost < std::min(sparseCost, denseCost))
       return std::make_unique<TwoPasses<T>>(stencil, *factors, liberties);
@@ -257,13 +254,22 @@ StripFilterPtr<T> planStripFilter(const Stencil& stencil, Liberties liberties) {
 template StripFilterPtr<float> planStripFilter(const Stencil&, Liberties);
 template StripFilterPtr<double> planStripFilter(const Stencil&, Liberties);
 
-bool suitsProducts(const Stencil& stencil) { return evenFactors<float>(stencil, {}).has_value(); }
+bool suitsProducts(const Stencil& stencil) {
+  const int64_t size = stencil.cols;
+  const bool isSmallSquare =
+      stencil.layers == 1 && stencil.rows == size && size % 2 == 1 && size > 1 && size <= kLargestSquare;
+  if (!isSmallSquare || std::ranges::count(stencil.weights, 0.0) == size * size) return false;
+  const auto isEven = [](const std::vector<double>& weights) {
+    return patternOf<float>(weights).symmetry == Symmetry::Even;
+  };
+  const std::optional<Factors> factors = factorise<float>(stencil, {});
+  return factors && isEven(factors->down) && isEven(factors->along);
+}
 
 template <typename T>
 StripFilterPtr<T> planProductFilter(const Stencil& stencil, Liberties liberties) {
-  if (const std::optional<Factors> factors = evenFactors<T>(stencil, liberties))
-    if (const auto loop = filterLoops<T>().separableOfProducts(stencil.rows))
-      return std::make_unique<SmallSeparable<T>>(loop, *factors);
+  const std::optional<Factors> factors = factorise<T>(stencil, liberties);
+  if (auto filter = factors ? smallSeparable<T>(*factors, true) : nullptr) return filter;
   return std::make_unique<MultiplyFirst<T>>(stencil, liberties);
 }
 template StripFilterPtr<float> planProductFilter(const Stencil&, Liberties);

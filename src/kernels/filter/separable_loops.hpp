@@ -1,0 +1,39 @@
+// Small separable filters that do both passes in registers.
+#pragma once
+
+#include "kernels/filter/loops.hpp"
+
+namespace mdsdf::kernels {
+
+/// Beyond this size, registers hold only symmetric weights of one row.
+inline constexpr int kLargestSquare = 9;
+
+/// Whether weights read the same backward, or the same negated.
+enum class Symmetry { None, Even, Odd };
+
+/// What a loop may assume of a row or column of weights.
+struct WeightPattern {
+  int size = 1;
+  Symmetry symmetry = Symmetry::None;
+  bool startsWithOne = false;
+
+  /// Whether a loop for this pattern can take such weights.
+  constexpr bool covers(const WeightPattern& weights) const {
+    return size == weights.size && (symmetry == Symmetry::None || symmetry == weights.symmetry) &&
+           (!startsWithOne || weights.startsWithOne);
+  }
+};
+
+struct SeparableKind {
+  WeightPattern down, along;
+  bool ofProducts = false;  ///< The strips have `factors`.
+};
+
+template <typename T>
+using SeparableLoop = void (*)(const Strip<T>& strip, const T* down, const T* along);
+
+/// Null if this processor has no such loop.
+template <typename T>
+SeparableLoop<T> separableLoop(const SeparableKind& kind);
+
+}  // namespace mdsdf::kernels
