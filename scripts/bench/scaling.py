@@ -1,10 +1,12 @@
 """How the workloads take to two threads, to other shapes and types, and how planning takes to large graphs."""
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, Iterator
 
 import numpy as np
 
 from bench import workload_graphs as graphs
-from bench.harness import Array, Bench, chain
+from bench.harness import Array, Bench, chain, least
 from bench.workloads import PICTURE, STREAM, WORKLOADS, Workload, noise
 
 Variant = tuple[str, Array, graphs.GraphText]
@@ -33,25 +35,36 @@ def variants(workload: Workload) -> Iterator[Variant]:
 
 
 def vary(bench: Bench, workload: Workload) -> None:
-    def time_per_token(x: Array, graph: graphs.GraphText) -> float:
+    """Each variant takes turns with the tuned case, so that a busy spell on the machine meets both."""
+    tuned, ratios = noise(workload.shape), []
+    bench.save(tuned=tuned)
+    usual = workload.graph()
+    usual["stars"]["x"]["path"] = "tuned.npy"
+    for name, x, graph in variants(workload):
         bench.save(x=x)
-        return bench.run(graph).compute / x.size
-
-    tuned = time_per_token(noise(workload.shape), workload.graph())
-    ratios = [f"{name} {time_per_token(x, graph) / tuned:.1f}" for name, x, graph in variants(workload)]
+        varied, plain = map(least, zip(*((bench.run_once(graph), bench.run_once(usual)) for _ in range(bench.repeats))))
+        ratios.append(f"{name} {varied.compute / x.size / (plain.compute / tuned.size):.1f}")
     print(f"{workload.name}: time per token over the tuned case's: {', '.join(ratios)}", flush=True)
+
+
+def side_by_side(bench: Bench, graph: Path) -> float:
+    """The mean compute time of two processes that run at once, on one thread each."""
+    with ThreadPoolExecutor(2) as pool:
+        return sum(pool.map(lambda folder: bench.run_once(graph, "--out", folder).compute, "ab")) / 2
 
 
 def compare_threads(bench: Bench, workload: Workload) -> None:
     longer = (8 * STREAM[0],) if workload.shape == STREAM else (8, *workload.shape, 1)
+    graph = bench.path_of(workload.graph())
     for name, shape in ((workload.name, workload.shape), (f"{workload.name}, 8 times the data", longer)):
         bench.save(x=noise(shape))
-        one, alone = bench.run(workload.graph()), bench.load("y.npy")
-        two = bench.run(workload.graph(), threads=2)
-        assert np.array_equal(alone, bench.load("y.npy"))
-        planning = one.plan / (one.io + one.compute)
+        ones, twos, pairs = zip(*((bench.run_once(graph, "--out", "one"), bench.run_once(graph, threads=2),
+                                   side_by_side(bench, graph)) for _ in range(bench.repeats)))
+        assert np.array_equal(bench.load("one/y.npy"), bench.load("y.npy"))
+        one, two = least(ones), least(twos)
         print(f"{name}: two threads give {one.compute / two.compute:.2f}x in compute and "
-              f"{one.process / two.process:.2f}x in all; planning is {planning:.3f} of running", flush=True)
+              f"{one.process / two.process:.2f}x in all; two processes give {2 * one.compute / min(pairs):.2f}x; "
+              f"planning is {one.plan / (one.io + one.compute):.3f} of running", flush=True)
 
 
 def time_planning(bench: Bench) -> None:
