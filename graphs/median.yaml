@@ -1,4 +1,4 @@
-# A median filter, which removes specks and keeps edges. Window and Reduce give the same result, more slowly:
+# A median filter, which removes specks and keeps edges. Window and Reduce give the same result:
 #   {type: Window, out: [3, 3], origin: [1, 1], border: nearest} -> {type: Reduce, in: [3, 3], op: median}
 params: {image: data/specks.png, size: 3}
 stars:

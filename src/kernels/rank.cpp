@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "kernels/copy.hpp"
 
@@ -63,29 +64,50 @@ HWY_INLINE hn::Vec<D> markNaN(D d, hn::Vec<D> marks, hn::Vec<D> tokens) {
   return marks;
 }
 
-/// The commonest medians stay in registers; the compiler drops the steps that the middle does not need.
-template <int kSize, typename T>
-void medianInRegisters(const Runs& runs, T* medians) {
+template <class V>
+HWY_INLINE void order(V& low, V& high) {
+  high = hn::Max(std::exchange(low, hn::Min(low, high)), high);
+}
+
+/// Sorts, in effect: the compiler drops the steps that the middle does not need.
+template <class V, size_t kSize>
+HWY_INLINE V middleOf(V (&v)[kSize]) {
   static constexpr auto kNetwork = sortingNetwork<kSize>();
+#pragma GCC unroll 256
+  for (size_t step = 0; step < kNetwork.size(); ++step) order(v[kNetwork[step][0]], v[kNetwork[step][1]]);
+  return v[kSize / 2];
+}
+
+/// Paeth's way with nine takes fewer steps than Batcher's.
+template <class V>
+HWY_INLINE V middleOf(V (&v)[9]) {
+#pragma GCC unroll 3
+  for (int k = 0; k < 9; k += 3) {
+    order(v[k], v[k + 1]);
+    order(v[k + 1], v[k + 2]);
+    order(v[k], v[k + 1]);
+  }
+  V middles[] = {v[1], v[4], v[7]};
+  V candidates[] = {hn::Max(hn::Max(v[0], v[3]), v[6]), middleOf(middles), hn::Min(hn::Min(v[2], v[5]), v[8])};
+  return middleOf(candidates);
+}
+
+/// The commonest medians stay in registers. Returns false, with wrong medians, if a token may have been NaN.
+template <int kSize, typename T>
+bool medianInRegisters(const Runs& runs, T* medians) {
   const hn::ScalableTag<T> d;
   std::array<const T*, kSize> starts;
   for (int i = 0; i < kSize; ++i) starts[i] = reinterpret_cast<const T*>(runs.starts[i]);
+  auto marks = hn::Zero(d);
   for (int64_t i = 0, count = runs.count; i < count; i += hn::Lanes(d)) {
     hn::Vec<decltype(d)> v[kSize];
-    auto marks = hn::Zero(d);
+    auto sum = v[0] = hn::LoadU(d, starts[0] + i);
 #pragma GCC unroll 32
-    for (int k = 0; k < kSize; ++k) {
-      v[k] = hn::LoadU(d, starts[k] + i);
-      marks = markNaN(d, marks, v[k]);
-    }
-#pragma GCC unroll 256
-    for (size_t step = 0; step < kNetwork.size(); ++step) {
-      const auto a = v[kNetwork[step][0]], b = v[kNetwork[step][1]];
-      v[kNetwork[step][0]] = hn::Min(a, b);
-      v[kNetwork[step][1]] = hn::Max(a, b);
-    }
-    hn::StoreU(hn::Or(v[kSize / 2], marks), d, medians + i);
+    for (int k = 1; k < kSize; ++k) sum = hn::Add(sum, v[k] = hn::LoadU(d, starts[k] + i));
+    marks = markNaN(d, marks, sum);
+    hn::StoreU(middleOf(v), d, medians + i);
   }
+  return hn::AllTrue(d, hn::Eq(marks, marks));
 }
 
 template <typename T>
@@ -131,8 +153,9 @@ void selectByNetwork(const Runs& runs, const Wanted& wanted, Scratch& scratch) {
                   (std::is_same_v<T, uint8_t> || std::is_same_v<T, float>)) {
       const int64_t size = std::ssize(runs.starts);
       const bool isMedian = wanted.count == 1 && wanted.first == size / 2;
-      if (isMedian && size == 9) return medianInRegisters<9>(runs, reinterpret_cast<T*>(wanted.results));
-      if (isMedian && size == 25) return medianInRegisters<25>(runs, reinterpret_cast<T*>(wanted.results));
+      auto* medians = reinterpret_cast<T*>(wanted.results);
+      if (isMedian && size == 9 && medianInRegisters<9>(runs, medians)) return;
+      if (isMedian && size == 25 && medianInRegisters<25>(runs, medians)) return;
     }
     selectInMemory<T>(runs, wanted, scratch);
   });

@@ -78,7 +78,13 @@ bool isAligned(const Model& model, const Link& link) {
   const Node &writer = model.nodes[channel.from.star], &reader = model.nodes[link.to.star];
   const auto moves = [](const Hop& hop) { return hop.delay != Index{} || hop.hold != 1; };
   return std::ranges::none_of(link.hops, moves) && !channel.capacity && writer.firings == reader.firings &&
-         link.extent == reader.firings && channel.type == reader.types.inputs[link.to.port];
+         channel.rate == model.input(link).rate && link.extent == reader.firings * channel.rate &&
+         channel.type == reader.types.inputs[link.to.port];
+}
+
+bool isSoleReader(const Model& model, const Link& link) {
+  const Channel& channel = model.channels[link.channel];
+  return channel.links.size() == 1 && model.nodes[channel.from.star].outputs[channel.from.port].size() == 1;
 }
 
 Fusion startFusion(const Model& model, std::vector<int> members, std::shared_ptr<const FusedStar> star) {
@@ -108,6 +114,7 @@ Model fuse(Model model) {
   apply(model, fuseLoops(model));
   apply(model, fusePointwise(model));
   apply(model, fuseProducts(model));
+  apply(model, fuseWindows(model));
   return model;
 }
 

@@ -7,9 +7,9 @@
 
 namespace mdsdf {
 
-/// Makes one node of each fine-grained feedback loop whose stars have formulas, of each group of pointwise stars
-/// that only the last of them is read from, and of each product with the filter that alone reads it. `model` must be
-/// free of deadlock.
+/// Makes one node of each fine-grained feedback loop whose stars have formulas, of each group of pointwise stars that
+/// only the last of them is read from, and of each pair that `star/fusible.hpp` allows. `model` must be free of
+/// deadlock.
 Model fuse(Model model);
 
 /// The star of a node that stands for several of the graph's.

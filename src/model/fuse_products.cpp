@@ -5,7 +5,7 @@
 
 #include "model/fusion.hpp"
 #include "model/needs.hpp"
-#include "star/product_reader.hpp"
+#include "star/fusible.hpp"
 #include "star/token_formula.hpp"
 
 namespace mdsdf {
@@ -56,9 +56,7 @@ bool onlyMultiplies(const Node& node) {
 bool canFuse(const Model& model, const Link& link) {
   const Node &product = model.nodes[model.writer(link)], &filter = model.nodes[link.to.star];
   const auto* reader = dynamic_cast<const ProductReader*>(filter.star.get());
-  if (!reader || !isAligned(model, link) || product.outputs[0].size() > 1 ||
-      model.channels[link.channel].links.size() > 1)
-    return false;
+  if (!reader || !isAligned(model, link) || !isSoleReader(model, link)) return false;
   const Type type = filter.types.outputs[0];
   const auto canTakeWindow = [&](int input) {
     const Link& factor = model.links[input];

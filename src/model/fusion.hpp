@@ -15,11 +15,13 @@ struct Fusion {
 std::vector<Fusion> fuseLoops(const Model& model);
 std::vector<Fusion> fusePointwise(const Model& model);
 std::vector<Fusion> fuseProducts(const Model& model);
+std::vector<Fusion> fuseWindows(const Model& model);
 
 /// Whether the node writes one token at each firing, by a formula of the tokens at the same position.
 bool isPointwise(const Node& node);
 /// Whether the reader's firings match the writer's one for one, with nothing on the way that needs a buffer.
 bool isAligned(const Model& model, const Link& link);
+bool isSoleReader(const Model& model, const Link& link);
 
 /// A node without ports that is named after the last of `members`.
 Fusion startFusion(const Model& model, std::vector<int> members, std::shared_ptr<const FusedStar> star);

@@ -1,6 +1,7 @@
 // Stars that drop, add or repeat tokens.
 #include "blocks/blocks.hpp"
 #include "kernels/copy.hpp"
+#include "star/fusible.hpp"
 #include "star/token_formula.hpp"
 
 namespace mdsdf {
@@ -50,7 +51,7 @@ class Upsample final : public CopyingStar, public TokenFormula {
   }
 };
 
-class Window final : public CopyingStar, public TokenFormula {
+class Window final : public CopyingStar, public TokenFormula, public WindowCopier {
  public:
   explicit Window(const Settings& settings)
       : CopyingStar(settings.input("in"), settings["out"].shape()), origin_(settings["origin"].offset()) {
@@ -69,6 +70,7 @@ class Window final : public CopyingStar, public TokenFormula {
     copyBlocks(call, out(), from.from(Index{} - origin_), to);
   }
   expr::Token token(Firing& firing, const Index& at) const override { return firing.input(0, at - origin_); }
+  Index origin() const override { return origin_; }
 
   Index origin_;
 };

@@ -7,6 +7,7 @@
 #include "kernels/convert.hpp"
 #include "kernels/copy.hpp"
 #include "kernels/rank.hpp"
+#include "star/fusible.hpp"
 #include "star/token_formula.hpp"
 
 namespace mdsdf {
@@ -21,16 +22,18 @@ constexpr int64_t kShortRow = 32;
 /// holds for the whole run, so that the order of a sum does not depend on the schedule.
 class Reducer final : public Kernel {
  public:
-  Reducer(Op op, const Shape& block, const Binding& binding)
+  Reducer(Op op, const Shape& block, const Shape& step, const Index& origin, const Binding& binding)
       : op_(op),
         block_(block),
+        step_(step),
+        origin_(origin),
         size_(volume(block)),
         type_(binding.types.inputs[0]),
         isPair_(op == Op::Median && size_ % 2 == 0),
         isMean_(op == Op::Mean || (isPair_ && !type_.isFixed())),
         selection_(op == Op::Median ? size_ : 1, op == Op::Median ? (size_ - 1) / 2 : 0, isPair_) {
     constexpr int64_t kMostFirings = 1024, kGatheredBytes = 16384, kLargestGathered = 4096;
-    inPlace_ = block[Col] == 1 && binding.firings[Col] >= kShortRow;
+    inPlace_ = step[Col] == 1 && binding.firings[Col] >= kShortRow;
     const bool isShort = block[Col] < kShortRow && (inPlace_ || size_ <= kLargestGathered);
     across_ = cappedVolume(binding.firings) >= 4 &&
               (op == Op::Median ? size_ <= kernels::Selection::kLargestNetwork : isShort);
@@ -55,16 +58,18 @@ class Reducer final : public Kernel {
       if (axis == Col || !inPlace_) batch[axis] = std::min(firings[axis], batch_ / volume(batch));
     forEachPiece(firings, batch, [&](const Box& box) {
       const Scratch::Scope scope(call.scratch);
-      reduce(call.in[0].sub({box.lo * block_, box.hi * block_}), call.out[0].sub(box), call.scratch);
+      reduce(call.in[0].sub(tokensOf(box).shifted(Index{} - origin_)), call.out[0].sub(box), call.scratch);
     });
   }
 
  private:
+  Box tokensOf(const Box& firings) const { return {firings.lo * step_, (firings.hi - kUnit) * step_ + block_}; }
+
   /// A feedback loop fires once per call, where setting up vectors would cost more than the sum.
   bool sumsOneShortRow(const Call& call) const {
     if (op_ != Op::Sum || !across_ || size_ != block_[Col]) return false;
     const auto add = [&]<typename T>(T) {
-      const T* tokens = call.in[0].at<T>({});
+      const T* tokens = call.in[0].at<T>(Index{} - origin_);
       *call.out[0].at<T>({}) = static_cast<T>(std::accumulate(tokens + 1, tokens + size_, double{tokens[0]}));
       return true;
     };
@@ -86,12 +91,12 @@ class Reducer final : public Kernel {
   /// A run for each token of the block, in C order, that holds it for all the firings.
   kernels::Runs runsOf(const View& in, const Shape& firings, Scratch& scratch) const {
     const int64_t count = volume(firings);
-    Blocks runs(in, block_);
+    Blocks runs(in, step_);
     if (!inPlace_) {
       const int64_t pitch = roundUp(count * type_.bytes(), kCacheLine);
       const View first = denseView(scratch.take<std::byte>(size_ * pitch), type_, firings);
       runs = {first.data, first.stride, stridesInCOrder(block_, pitch)};
-      copyBlocks(type_, firings, block_, {in, block_}, runs);
+      copyBlocks(type_, firings, block_, {in, step_}, runs);
     }
     const auto** starts = scratch.take<const std::byte*>(size_);
     size_t size = 0;
@@ -115,7 +120,7 @@ class Reducer final : public Kernel {
     const View line = gathers ? scratchView(scratch, type_, {1, size_, 1, 1}) : View{};
     const View each = denseView(results, isPair_ ? type_ : resultType_, firings);
     forEachIndex({{}, firings}, [&](const Index& firing) {
-      View block = blockOf(in, block_, firing);
+      View block = in.sub(tokensOf({firing, firing + kUnit}));
       if (gathers) {
         copyBlocks(type_, kUnit, block_, {block, block_}, {line.data, {}, stridesInCOrder(block_, type_.bytes())});
         block = line;
@@ -134,7 +139,8 @@ class Reducer final : public Kernel {
   kernels::Extreme extreme() const { return op_ == Op::Min ? kernels::Extreme::Least : kernels::Extreme::Greatest; }
 
   Op op_;
-  Shape block_;
+  Shape block_, step_;
+  Index origin_;
   int64_t size_;
   Type type_, resultType_;
   bool isPair_;  ///< The median lies between two tokens.
@@ -144,7 +150,7 @@ class Reducer final : public Kernel {
   kernels::Selection selection_;
 };
 
-class Reduce final : public Star, public TokenFormula {
+class Reduce final : public Star, public TokenFormula, public WindowReader {
  public:
   explicit Reduce(const Settings& settings) : op_(static_cast<Op>(settings["op"].choice())) {
     inputs = {settings.input("in")};
@@ -164,7 +170,12 @@ class Reduce final : public Star, public TokenFormula {
   }
 
   std::unique_ptr<Kernel> prepare(const Binding& binding) const override {
-    return std::make_unique<Reducer>(op_, inputs[0].rate, binding);
+    return prepareForWindows(binding, inputs[0].rate, {});
+  }
+
+  std::unique_ptr<Kernel> prepareForWindows(const Binding& binding, const Shape& step,
+                                            const Index& origin) const override {
+    return std::make_unique<Reducer>(op_, inputs[0].rate, step, origin, binding);
   }
 
   bool hasFormula() const override { return op_ <= Op::Max; }

@@ -4,7 +4,7 @@
 
 #include "filters/taps.hpp"
 #include "kernels/convert.hpp"
-#include "star/product_reader.hpp"
+#include "star/fusible.hpp"
 #include "star/registry.hpp"
 #include "star/token_formula.hpp"
 

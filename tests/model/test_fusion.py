@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage, signal
 
 
@@ -200,3 +201,30 @@ def test_expand_lists_the_products_before_the_filter_that_sums_them(mdsdf, borde
         first[name][row, col] = order
     assert np.isfinite(first["sum"]).all()
     assert (ndimage.maximum_filter(first["square"], 3, mode={"zero": "constant"}.get(border, border)) < first["sum"]).all()
+
+
+@pytest.mark.parametrize("op", ["sum", "mean", "min", "max", "median", "argmax"])
+@pytest.mark.parametrize("shape, step, block, origin, dtype", [
+    ((150, 1100), (1, 1), (3, 3), (1, 1), "float32"), ((40, 70), (1, 1), (5, 5), (4, 0), "uint8"),
+    ((36, 20), (2, 1), (4, 2), (1, -1), "float64"), ((30, 90), (3, 2), (2, 40), (0, 7), "int16"),
+    ((1, 3000), (1, 1), (1, 2000), (0, 5), "float32"), ((1, 1), (1, 1), (1, 4), (0, 2), "float64")])
+def test_reduce_reads_windows_where_they_lie(mdsdf, rng, op, shape, step, block, origin, dtype):
+    x = rng.uniform(0, 200, shape).astype(dtype)
+    graph = chain(window={"type": "Window", "in": step, "out": block, "origin": origin, "border": "reflect"},
+                  reduce={"type": "Reduce", "in": block, "op": op})
+    fused, plain = run_both(mdsdf, {**graph, "time": "frame"}, x)
+    assert fused_groups(mdsdf, {**graph, "time": "frame"}) == {frozenset({"window", "reduce"})}
+
+    padded = np.pad(x, [(size, size) for size in block], "symmetric")[block[0] - origin[0]:, block[1] - origin[1]:]
+    windows = sliding_window_view(padded, block)[:shape[0]:step[0], :shape[1]:step[1]]
+    wanted = getattr(np, op)(windows.reshape(*windows.shape[:2], -1).astype(float), axis=2)
+    for found in fused, plain:
+        np.testing.assert_allclose(found.reshape(wanted.shape), wanted, rtol=2e-7)
+
+
+@pytest.mark.parametrize("block, delay", [([1, 3], 0), ([3, 3], [0, 1])])
+def test_windows_that_are_read_otherwise_are_copied(mdsdf, rng, block, delay):
+    graph = {"stars": {"window": {"type": "Window", "out": [3, 3]}, "reduce": {"type": "Reduce", "in": block}},
+             "arcs": ["x -> window", {"from": "window", "to": "reduce", "delay": delay}, "reduce -> y"]}
+    np.testing.assert_array_equal(*run_both(mdsdf, graph, rng.standard_normal((20, 50))))
+    assert not fused_groups(mdsdf, graph)
