@@ -98,16 +98,19 @@ bool medianInRegisters(const Runs& runs, T* medians) {
   const hn::ScalableTag<T> d;
   std::array<const T*, kSize> starts;
   for (int i = 0; i < kSize; ++i) starts[i] = reinterpret_cast<const T*>(runs.starts[i]);
-  auto marks = hn::Zero(d);
+  // Sums keep a NaN, and use other units of the core than comparisons do.
+  hn::Vec<decltype(d)> sums[] = {hn::Zero(d), hn::Zero(d), hn::Zero(d)};
   for (int64_t i = 0, count = runs.count; i < count; i += hn::Lanes(d)) {
     hn::Vec<decltype(d)> v[kSize];
-    auto sum = v[0] = hn::LoadU(d, starts[0] + i);
 #pragma GCC unroll 32
-    for (int k = 1; k < kSize; ++k) sum = hn::Add(sum, v[k] = hn::LoadU(d, starts[k] + i));
-    marks = markNaN(d, marks, sum);
+    for (int k = 0; k < kSize; ++k) {
+      v[k] = hn::LoadU(d, starts[k] + i);
+      sums[k % 3] = hn::Add(sums[k % 3], v[k]);
+    }
     hn::StoreU(middleOf(v), d, medians + i);
   }
-  return hn::AllTrue(d, hn::Eq(marks, marks));
+  const auto total = hn::Add(hn::Add(sums[0], sums[1]), sums[2]);
+  return std::is_integral_v<T> || hn::AllTrue(d, hn::Eq(total, total));
 }
 
 template <typename T>
