@@ -24,7 +24,7 @@ template <typename T>
 using Vector = hn::Vec<hn::ScalableTag<T>>;
 template <typename T>
 inline constexpr int kLanes = hn::MaxLanes(kTag<T>);
-inline constexpr bool kManyRegisters = kLanes<float> >= 16;
+inline constexpr bool kManyRegisters = HWY_TARGET <= HWY_AVX3 || HWY_ARCH_ARM_A64 == 1;
 
 template <typename T>
 HWY_INLINE Vector<T> load(const T* from) {

@@ -18,7 +18,6 @@ namespace {
 
 using namespace chunks;
 
-constexpr bool kManyRegisters = HWY_TARGET <= HWY_AVX3 || HWY_ARCH_ARM_A64 == 1;
 /// Tiles have one of these sides, whichever suits the number of planes.
 constexpr int kSmallSide = kManyRegisters ? 4 : 2, kLargeSide = kSmallSide + 1;
 /// Vectors of positions in a chunk.
