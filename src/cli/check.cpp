@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 #include "graph/load_any.hpp"
+#include "model/arc_checks.hpp"
 #include "schedule/schedule.hpp"
 
 namespace mdsdf::cli {
@@ -24,7 +25,9 @@ class Check final : public Command {
   void check(const std::string& file) const {
     std::optional<Graph> graph = loadGraphOrGalaxy(file, overrides_);
     if (!graph) return fmt::print("{}: ok as a galaxy; rates are checked where it is used\n", file);
-    makeSchedule(buildModel(settleRates(std::move(*graph))));
+    Model model = buildModel(settleRates(std::move(*graph)));
+    warnOfMisplacedAxes(model);
+    makeSchedule(std::move(model));
     fmt::print("{}: ok\n", file);
   }
 

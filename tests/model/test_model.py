@@ -54,8 +54,9 @@ def test_the_summary_counts_the_zeros_that_pad_a_stream(mdsdf):
     assert mdsdf.load("y.npy").tolist() == [4, 4, 1]
 
 
-def test_a_delay_past_the_edge_draws_a_warning(mdsdf):
-    done = mdsdf("run", mdsdf.write(graph([SOURCE, SINK], ["{from: x, to: y, delay: [4, 0]}"])))
+@pytest.mark.parametrize("command", ["run", "check"])
+def test_a_delay_past_the_edge_draws_a_warning(mdsdf, command):
+    done = mdsdf(command, mdsdf.write(graph([SOURCE, SINK], ["{from: x, to: y, delay: [4, 0]}"])))
     assert "graph.yaml:6:" in done.stderr and "warning" in done.stderr and "unread" in done.stderr
 
 
