@@ -92,9 +92,9 @@ HWY_INLINE V middleOf(V (&v)[9]) {
   return middleOf(candidates);
 }
 
-/// The commonest medians stay in registers. Returns false, with wrong medians, if a token may have been NaN.
+/// The commonest medians stay in registers.
 template <int kSize, typename T>
-bool medianInRegisters(const Runs& runs, T* medians) {
+void medianInRegisters(const Runs& runs, T* medians) {
   const hn::ScalableTag<T> d;
   std::array<const T*, kSize> starts;
   for (int i = 0; i < kSize; ++i) starts[i] = reinterpret_cast<const T*>(runs.starts[i]);
@@ -110,7 +110,13 @@ bool medianInRegisters(const Runs& runs, T* medians) {
     hn::StoreU(middleOf(v), d, medians + i);
   }
   const auto total = hn::Add(hn::Add(sums[0], sums[1]), sums[2]);
-  return std::is_integral_v<T> || hn::AllTrue(d, hn::Eq(total, total));
+  if (std::is_integral_v<T> || hn::AllTrue(d, hn::Eq(total, total))) return;
+  for (int64_t i = 0, count = runs.count; i < count; i += hn::Lanes(d)) {
+    auto marks = hn::Zero(d);
+#pragma GCC unroll 32
+    for (const T* start : starts) marks = markNaN(d, marks, hn::LoadU(d, start + i));
+    hn::StoreU(hn::Or(hn::LoadU(d, medians + i), marks), d, medians + i);
+  }
 }
 
 template <typename T>
@@ -157,8 +163,8 @@ void selectByNetwork(const Runs& runs, const Wanted& wanted, Scratch& scratch) {
       const int64_t size = std::ssize(runs.starts);
       const bool isMedian = wanted.count == 1 && wanted.first == size / 2;
       auto* medians = reinterpret_cast<T*>(wanted.results);
-      if (isMedian && size == 9 && medianInRegisters<9>(runs, medians)) return;
-      if (isMedian && size == 25 && medianInRegisters<25>(runs, medians)) return;
+      if (isMedian && size == 9) return medianInRegisters<9>(runs, medians);
+      if (isMedian && size == 25) return medianInRegisters<25>(runs, medians);
     }
     selectInMemory<T>(runs, wanted, scratch);
   });

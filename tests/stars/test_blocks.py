@@ -195,6 +195,16 @@ def test_rank(mdsdf, rng, size, rank, place, dtype):
     check(found, ndimage.rank_filter(x, place, tuple(c_order(size))))
 
 
+@pytest.mark.parametrize("side", [3, 5])
+def test_a_nan_changes_no_bit_of_the_medians_beside_it(mdsdf, rng, side):
+    star, x = {"type": "Rank", "size": [side, side]}, rng.choice(np.float32([-1, -0.0, 0.0, 1]), (9, 300))
+    clean = mdsdf.star(star, x)
+    x[4, 100] = np.nan
+    found, spoilt = mdsdf.star(star, x), ndimage.maximum_filter(np.isnan(x), side)
+    check(np.isnan(found), spoilt)
+    check(found[~spoilt].view(np.int32), clean[~spoilt].view(np.int32))
+
+
 def test_rank_of_a_large_window_and_of_nan(mdsdf, rng, strategy):
     x, args = rng.normal(size=(36, 35)), ["--strategy", strategy]
     check(mdsdf.star({"type": "Rank", "size": [33, 33]}, x, args=args), ndimage.median_filter(x, 33, mode="constant"))
