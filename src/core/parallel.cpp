@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/diagnostic.hpp"
 #include "core/stopwatch.hpp"
 
 namespace mdsdf {
@@ -20,7 +21,7 @@ class Team {
 
   // Calls `work(0)`, and `work(n)` for as many other n below `threads` as helpers take up meanwhile.
   void share(int threads, const std::function<void(int)>& work) {
-    while (std::ssize(helpers_) + 1 < threads) helpers_.emplace_back(std::bind_front(&Team::help, this));
+    while (std::ssize(helpers_) + 1 < threads) hire();
     std::unique_lock lock(lock_);
     work_ = &work;
     vacant_ = threads - 1;
@@ -35,11 +36,20 @@ class Team {
   const int size;
 
  private:
+  void hire() try {
+    helpers_.emplace_back(std::bind_front(&Team::help, this));
+  } catch (const std::system_error& refusal) {
+    throw RunFailure({}, fmt::format("cannot start thread {} of {}: {}", helpers_.size() + 2, size, refusal.what()),
+                     {"hint: ask for fewer"});
+  }
+
   // Loops often follow each other closely, and waking a thread takes longer than a short piece.
-  static bool await(std::unique_lock<std::mutex>& lock, std::condition_variable_any& signal, const std::stop_token& stop, auto ready) {
+  static bool await(std::unique_lock<std::mutex>& lock, std::condition_variable_any& signal,
+                    const std::stop_token& stop, auto ready) {
     constexpr double kSecondsAwake = 200e-6;
     lock.unlock();
-    for (const Stopwatch watch; !ready() && !stop.stop_requested() && watch.seconds() < kSecondsAwake;) std::this_thread::yield();
+    for (const Stopwatch watch; !ready() && !stop.stop_requested() && watch.seconds() < kSecondsAwake;)
+      std::this_thread::yield();
     lock.lock();
     return signal.wait(lock, stop, ready);
   }
@@ -60,7 +70,7 @@ class Team {
   std::condition_variable_any posted_, finished_;
   const std::function<void(int)>* work_ = nullptr;
   std::atomic<int> vacant_ = 0, busy_ = 0;  // Changed only under the lock.
-  std::vector<std::jthread> helpers_;  // Last, so that they stop first.
+  std::vector<std::jthread> helpers_;       // Last, so that they stop first.
 };
 
 // Who may help with a parallelFor on this thread. Pieces see nobody, so loops never nest.
@@ -89,7 +99,8 @@ void runPiece(const std::function<void(std::int64_t)>& piece, std::int64_t index
 
 int availableThreads() {
   cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
+                                                         : static_cast<int>(std::thread::hardware_concurrency());
 }
 
 void withThreads(int threads, const std::function<void()>& work) {

@@ -168,3 +168,17 @@ def test_no_setting_of_any_star_is_too_huge_for_an_answer(mdsdf):
             for value in huge_values(kind):
                 mdsdf.write(sample.graph(**{setting: value}))
                 run(status=[0, 2])
+
+
+@pytest.mark.skipif(IS_SANITIZED, reason="a sanitizer needs the address space")
+def test_more_threads_than_the_system_grants(mdsdf):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_STACK, (256 << 20, 256 << 20))
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+    path = mdsdf.write("stars: {a: {type: Generate, expr: col, out: [2048, 2048]}, b: {type: Gain, gain: 2},"
+                       " y: {type: WriteArray, path: y.npy}}\ntime: frame\narcs: [a -> b -> y]")
+    done = subprocess.run([BINARY, "run", path, "--threads", "64"], cwd=mdsdf.folder, capture_output=True, text=True,
+                          preexec_fn=cap)
+    assert done.returncode == 1 and "cannot start thread" in done.stderr
+    assert [file.name for file in mdsdf.folder.iterdir()] == ["graph.yaml"]
