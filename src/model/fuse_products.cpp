@@ -43,12 +43,11 @@ class FusedProduct final : public FusedStar {
 
 // Whether the node writes the square of its one input, or the product of its two, and does nothing else.
 bool onlyMultiplies(const Node& node) {
-  const auto* star = dynamic_cast<const PointwiseStar*>(node.star.get());
   if (!isPointwise(node) || node.inputs.empty() || node.inputs.size() > 2) return false;
   expr::lanes::Code code;
   std::vector<expr::Token> in;
   for (const Type type : node.types.inputs) in.push_back(expr::Token::load(code, type));
-  const expr::lanes::Value result = star->write(code, in, {}).parts.re;
+  const expr::lanes::Value result = dynamic_cast<const PointwiseStar&>(*node.star).write(code, in, {}).parts.re;
   return code.faults().empty() &&
          result == code.apply(expr::lanes::Primitive::Multiply, in.front().parts.re, in.back().parts.re);
 }

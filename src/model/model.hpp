@@ -21,7 +21,7 @@ struct Node {
   std::optional<double> sampleRate;
   std::vector<int> inputs;                ///< The link into each input.
   std::vector<std::vector<int>> outputs;  ///< The channels of each output; none if it is not read.
-  std::vector<int> fused;                 ///< Instances that fire within this node, once with each of its firings.
+  std::vector<int> fused;                 ///< Instances that fire within this node.
 };
 
 /// Tokens that wait between an output and its readers: one buffer.

@@ -99,7 +99,7 @@ TEST_P(EveryTarget, FirOfProducts) {
   constexpr int64_t kRows = 7;
   const auto box = [](double tap) { return arrayOf(kFloat64, 3, 3, [=](int64_t, int64_t) { return tap; }); };
   for (const Type type : {kFloat32, kFloat64})
-    for (const Array& taps : {box(1), box(0.3), tent(3, 3), tent(5, 5), tent(7, 7), tent(9, 9)})
+    for (const Array& taps : {box(1), box(0.3), tent(3, 3), tent(5, 5), tent(7, 7)})
       for (const int64_t cols : {1, 16, 67}) {
         const int64_t size = taps.shape()[Row];
         const Array a = noise(type, kRows + size - 1, cols + size - 1),

@@ -158,7 +158,7 @@ def local_moments(taps, border="zero", product="a * b", **arc):
 
 @pytest.mark.parametrize("border, mode", [("zero", "constant"), *((b, b) for b in ("nearest", "reflect", "mirror", "wrap"))])
 @pytest.mark.parametrize("size, dtype, shape", [(3, "float32", (431, 1029)), (5, "float64", (37, 21)),
-                                                (7, "float32", (2, 9, 5, 3)), (9, "float64", (500, 300))])
+                                                (7, "float32", (2, 9, 5, 3)), (7, "float64", (500, 300))])
 def test_filters_multiply_as_they_load(mdsdf, rng, border, mode, size, dtype, shape):
     x, taps = rng.standard_normal(shape).astype(dtype), np.outer(*[signal.windows.triang(size)] * 2)
     graph = local_moments(taps, border, initial=0.5)

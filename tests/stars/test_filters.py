@@ -314,3 +314,11 @@ def test_a_gaussian_on_a_signal_is_never_square(mdsdf, rng):
     assert "axis: col" in mdsdf.star(blur, x, status=2)
     np.testing.assert_allclose(mdsdf.star(blur | {"axis": "col"}, x), ndimage.gaussian_filter1d(x, 3, mode="constant"),
                                atol=1e-12)
+
+
+@pytest.mark.parametrize("down, along", [([1, 2, 1], [1, 0, -1]), ([3, 10, 3], [-2, 0, 2]), ([1, 0, -1], [1, 2, 1]),
+                                         ([-1, 0, 1], [3, 10, 3])])
+def test_a_flat_area_has_no_negative_slope(mdsdf, down, along):
+    for taps in np.outer(down, along), -np.outer(down, along):
+        y = mdsdf.star({"type": "FIR", "taps": taps.tolist(), "border": "nearest"}, np.ones((6, 40), np.float32))
+        assert not y.any() and not np.signbit(y).any()

@@ -51,18 +51,18 @@ class RealTaps final : public Fir {
     apply(window, nullptr, out, scratch);
   }
 
-  void apply(const View& window, const View* factors, const View& out, Scratch& scratch) const {
+  void apply(const View& window, const View* multipliers, const View& out, Scratch& scratch) const {
     const Scratch::Scope scope(scratch);
     const int64_t most = std::min(kStripRows, out.shape[Row]);
     const int64_t windowRows = (most + taps_[Row] - 1) * taps_[Plane] * taps_[Frame];
     T** to = scratch.take<T*>(most + 2 * windowRows);
-    T **from = to + most, **by = factors ? from + windowRows : nullptr;
+    T **from = to + most, **by = multipliers ? from + windowRows : nullptr;
     forEachTile(out.shape, {most, out.shape[Col], 1, 1}, [&](const Box& strip) {
       const int64_t rows = strip.shape()[Row];
       T** next = from;
       forEachRow(with(taps_, Row, 1),
                  [&](const Index& layer) { next = listRows(window, strip.lo + layer, rows + taps_[Row] - 1, next); });
-      if (factors) listRows(*factors, strip.lo, rows + taps_[Row] - 1, by);
+      if (multipliers) listRows(*multipliers, strip.lo, rows + taps_[Row] - 1, by);
       listRows(out, strip.lo, rows, to);
       filter_->apply({{from}, {to}, rows, out.shape[Col] * step_, {by}}, scratch);
     });

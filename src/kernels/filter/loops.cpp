@@ -93,7 +93,7 @@ HWY_NOINLINE void denseRows(Rows<const T> in, const Weights<T> weights, Rows<T> 
 
 template <typename T>
 void dense(const Strip<T>& strip, const Weights<T>& weights) {
-  const auto [in, out, rows, cols, factors] = strip;
+  const auto [in, out, rows, cols, _] = strip;
   int64_t row = 0;
   for (; row + 4 <= rows && weights.rows >= 3; row += 4)
     denseRows<T, 4, kManyRegisters ? 4 : 2>(in.from(row, 0), weights, out.from(row, 0), cols);

@@ -24,10 +24,11 @@ struct Strip {
   Rows<const T> in;
   Rows<T> out;
   int64_t rows, cols;
-  Rows<const T> factors{};  ///< For a filter of products: a second window, which multiplies the first.
+  Rows<const T> multipliers{};  ///< For a filter of products: a second window, which multiplies the first.
 
   Strip below(int64_t row) const {
-    return {in.from(row, 0), out.from(row, 0), rows - row, cols, factors.starts ? factors.from(row, 0) : factors};
+    return {in.from(row, 0), out.from(row, 0), rows - row, cols,
+            multipliers.starts ? multipliers.from(row, 0) : multipliers};
   }
 };
 

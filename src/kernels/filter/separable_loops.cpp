@@ -16,6 +16,9 @@ namespace {
 
 using enum Symmetry;
 
+// Beyond this size, registers hold only symmetric weights of one row.
+constexpr int kLargestSquare = 9;
+
 // Folding symmetric weights trades multiplications for additions, which have execution units of their own.
 template <typename T, WeightPattern kPattern>
 HWY_INLINE Vector<T> weigh(const Vector<T>* values, const Vector<T>* weights) {
@@ -24,7 +27,8 @@ HWY_INLINE Vector<T> weigh(const Vector<T>* values, const Vector<T>* weights) {
     static_assert(kPattern.size == 3 && kPattern.symmetry != None);
     return kPattern.symmetry == Even ? hn::MulAdd(values[1], weights[1], values[0] + values[2]) : values[0] - values[2];
   }
-  Vector<T> sum = values[kMiddle] * weights[kMiddle];
+  // Starting from zero keeps a flat area's slope from being -0, which would turn its angle.
+  Vector<T> sum = kPattern.symmetry == Odd ? splat<T>(0) : values[kMiddle] * weights[kMiddle];
   MDSDF_UNROLL
   for (int near = 0; near < kMiddle; ++near) {
     const Vector<T> a = values[near], b = values[kLast - near];
@@ -33,7 +37,7 @@ HWY_INLINE Vector<T> weigh(const Vector<T>* values, const Vector<T>* weights) {
     else if constexpr (kPattern.symmetry == Even)
       sum = hn::MulAdd(a + b, weights[near], sum);
     else
-      sum = near == 0 ? (a - b) * weights[near] : hn::MulAdd(a - b, weights[near], sum);
+      sum = hn::MulAdd(a - b, weights[near], sum);
   }
   return sum;
 }
@@ -45,7 +49,7 @@ struct SeparableRows {
   static constexpr int kDown = kKind.down.size, kAlong = kKind.along.size;
   static constexpr int kReach = kAlong / 2, kWindowRows = kRows + kDown - 1;
 
-  const T *centres[kWindowRows], *factors[kWindowRows];
+  const T *centres[kWindowRows], *multipliers[kWindowRows];
   T* to[kRows];
   Vector<T> down[kDown], along[kAlong];
   VectorPair<T> behind[kRows];  // The sums down the last two vectors of columns.
@@ -54,7 +58,7 @@ struct SeparableRows {
     Vector<T> values[kWindowRows];
     MDSDF_UNROLL
     for (int r = 0; r < kWindowRows; ++r)
-      values[r] = kKind.ofProducts ? load(centres[r] + col) * load(factors[r] + col) : loadOnce(centres[r] + col);
+      values[r] = kKind.ofProducts ? load(centres[r] + col) * load(multipliers[r] + col) : loadOnce(centres[r] + col);
     MDSDF_UNROLL
     for (int r = 0; r < kRows; ++r) sums[r] = kDown == 1 ? values[r] : weigh<T, kKind.down>(values + r, down);
   }
@@ -85,7 +89,7 @@ struct SeparableRows {
     MDSDF_UNROLL
     for (int r = 0; r < kWindowRows; ++r) {
       self.centres[r] = strip.in[r] + kReach;
-      if constexpr (kKind.ofProducts) self.factors[r] = strip.factors[r] + kReach;
+      if constexpr (kKind.ofProducts) self.multipliers[r] = strip.multipliers[r] + kReach;
     }
     MDSDF_UNROLL
     for (int k = 0; k < kDown; ++k) self.down[k] = splat(down[k]);
@@ -143,14 +147,16 @@ template <typename T, int kSize = 3>
 SeparableLoop<T> chooseSeparable(const SeparableKind& wanted) {
   using Kind = SeparableKind;
   constexpr WeightPattern kOneRow, kEven{kSize, Even}, kAny{kSize};
+  // Neighbours must lie within the next vector.
   if constexpr (kSize / 2 > kLanes<T> || kLanes<T> == 1) {
     return nullptr;
   } else {
     if (wanted.along.size != kSize) return chooseSeparable<T, kSize + 2>(wanted);
-    if (const auto loop = chooseThreeByThree<T>(wanted)) return loop;
+    if (const auto loop = kSize == 3 ? chooseThreeByThree<T>(wanted) : nullptr) return loop;
+    if constexpr (kSize <= kLargestOfProducts)
+      if (wanted.ofProducts) return firstFor<T, Kind{kEven, kEven, true}>(wanted);
     if constexpr (kSize <= kLargestSquare)
-      return firstFor<T, Kind{kOneRow, kEven}, Kind{kOneRow, kAny}, Kind{kEven, kEven}, Kind{kEven, kEven, true}>(
-          wanted);
+      return firstFor<T, Kind{kOneRow, kEven}, Kind{kOneRow, kAny}, Kind{kEven, kEven}>(wanted);
     else
       return firstFor<T, Kind{kOneRow, kEven}>(wanted);
   }

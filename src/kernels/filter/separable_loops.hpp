@@ -5,8 +5,8 @@
 
 namespace mdsdf::kernels {
 
-/// Beyond this size, registers hold only symmetric weights of one row.
-inline constexpr int kLargestSquare = 9;
+/// Each pass multiplies its whole window, so a larger filter gains nothing by multiplying as it loads.
+inline constexpr int kLargestOfProducts = 7;
 
 /// Whether weights read the same backward, or the same negated.
 enum class Symmetry { None, Even, Odd };
@@ -26,7 +26,7 @@ struct WeightPattern {
 
 struct SeparableKind {
   WeightPattern down, along;
-  bool ofProducts = false;  ///< The strips have `factors`.
+  bool ofProducts = false;  ///< The strips have `multipliers`.
 };
 
 template <typename T>

@@ -87,7 +87,7 @@ class SumOfLayers final : public StripFilter<T> {
 
   void apply(const Strip<T>& strip, Scratch& scratch) const override {
     const Scratch::Scope scope(scratch);
-    const auto [in, out, rows, cols, factors] = strip;
+    const auto [in, out, rows, cols, _] = strip;
     const Rows<T> part = takeRows<T>(scratch, rows, cols);
     layers_[0]->apply(strip, scratch);
     for (int64_t layer = 1; layer < std::ssize(layers_); ++layer) {
@@ -147,6 +147,7 @@ class TwoPasses final : public StripFilter<T> {
   int64_t reach_, pieceCols_;
 };
 
+// For products where vectors are too short for the loop, or the weights separate only in float32.
 template <typename T>
 class MultiplyFirst final : public StripFilter<T> {
  public:
@@ -158,7 +159,7 @@ class MultiplyFirst final : public StripFilter<T> {
     const int64_t rows = strip.rows + extraRows_, cols = strip.cols + reach_;
     const Rows<T> products = takeRows<T>(scratch, rows, cols);
     for (int64_t row = 0; row < rows; ++row)
-      std::transform(strip.in[row], strip.in[row] + cols, strip.factors[row], products[row], std::multiplies{});
+      std::transform(strip.in[row], strip.in[row] + cols, strip.multipliers[row], products[row], std::multiplies{});
     filter_->apply({products, strip.out, strip.rows, strip.cols}, scratch);
   }
 
@@ -257,7 +258,7 @@ template StripFilterPtr<double> planStripFilter(const Stencil&, Liberties);
 bool suitsProducts(const Stencil& stencil) {
   const int64_t size = stencil.cols;
   const bool isSmallSquare =
-      stencil.layers == 1 && stencil.rows == size && size % 2 == 1 && size > 1 && size <= kLargestSquare;
+      stencil.layers == 1 && stencil.rows == size && size % 2 == 1 && size > 1 && size <= kLargestOfProducts;
   if (!isSmallSquare || std::ranges::count(stencil.weights, 0.0) == size * size) return false;
   const auto isEven = [](const std::vector<double>& weights) {
     return patternOf<float>(weights).symmetry == Symmetry::Even;

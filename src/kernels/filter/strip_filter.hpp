@@ -40,7 +40,7 @@ StripFilterPtr<T> planStripFilter(const Stencil& stencil, Liberties liberties);
 
 /// Whether a filter of products has a loop of its own, given vectors that are wide enough.
 bool suitsProducts(const Stencil& stencil);
-/// For such weights, and strips that have `factors`. It gives the same bits as multiplying first.
+/// For such weights, and strips that have `multipliers`. It gives the same bits as multiplying first.
 template <typename T>
 StripFilterPtr<T> planProductFilter(const Stencil& stencil, Liberties liberties);
 
