@@ -113,7 +113,7 @@ struct SeparableRows {
 
 constexpr int rowsAtOnce(const SeparableKind& kind) {
   if (kind.down.size == 1) return 1;
-  return kManyRegisters || kind.down.startsWithOne ? 4 : 2;
+  return kManyRegisters || kind.along.startsWithOne ? 4 : 2;
 }
 
 template <typename T, SeparableKind kKind, int kRows = rowsAtOnce(kKind)>
