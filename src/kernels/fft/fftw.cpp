@@ -43,7 +43,8 @@ class FftwRows final : public LineTransform {
   using Complex = Api::Complex;
 
  public:
-  FftwRows(const LineShape& shape, bool inverse) : shape_(shape), real_(!shape.from.isComplex()), inverse_(inverse) {
+  FftwRows(const LineShape& shape, bool inverse)
+      : shape_(shape), real_(!shape.from.isComplex() && shape.out % 2 == 0), inverse_(inverse) {
     Scratch scratch;
     auto *from = scratch.take<Complex>(shape.out), *to = scratch.take<Complex>(shape.out);
     const fftw_iodim64 line{shape.out, 1, 1};
@@ -64,11 +65,15 @@ class FftwRows final : public LineTransform {
     const int64_t size = shape_.out, tokenBytes = shape_.from.bytes();
     auto *from = scratch.take<Complex>(size), *to = scratch.take<Complex>(size);
     // These plans leave their input alone.
-    std::memset(from, 0, size * tokenBytes);
+    std::memset(from, 0, size * sizeof(Complex));
     const T scale = inverse_ ? 1 / static_cast<T>(size) : 1;
     const T* result = *to;
     for (int64_t line = 0; line < lines.count; ++line) {
-      std::memcpy(from, lines.from + line * lines.fromPitch, shape_.in * tokenBytes);
+      const auto* tokens = reinterpret_cast<const T*>(lines.from + line * lines.fromPitch);
+      if (real_ || shape_.from.isComplex())
+        std::memcpy(from, tokens, shape_.in * tokenBytes);
+      else
+        for (int64_t i = 0, count = shape_.in; i < count; ++i) from[i][0] = tokens[i];
       if (real_) {
         Api::runReal(plan_, *from, to);
         completeSpectrum(to);
@@ -91,7 +96,8 @@ class FftwRows final : public LineTransform {
   }
 
   LineShape shape_;
-  bool real_, inverse_;
+  bool real_;  // The plan's input. FFTW has no vector code for real lines of odd size, so those are made complex.
+  bool inverse_;
   Api::Plan plan_;
   FilterLoops<T> loops_ = filterLoops<T>();
 };
