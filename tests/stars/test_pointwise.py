@@ -145,6 +145,12 @@ def test_decibel_over_the_whole_range(mdsdf):
     np.testing.assert_allclose(mdsdf.star({"type": "Decibel"}, np.array([0, -100], np.int8)), [-200, 40], rtol=1e-6)
 
 
+def test_decibel_in_double_precision(mdsdf, rng):
+    x = np.ldexp(rng.uniform(1, 2, 4000), rng.integers(-300, 300, 4000) * (np.arange(4000) % 2))
+    wanted = 20 * np.log10(x.astype(np.longdouble))
+    np.testing.assert_allclose(mdsdf.star({"type": "Decibel", "min": -9999}, x * 1j), wanted, rtol=1e-15, atol=2e-15)
+
+
 @pytest.mark.parametrize("odd", [0, 1e-30, 1e30j, np.inf, np.nan])
 def test_one_extreme_level_leaves_its_neighbours_alone(mdsdf, rng, odd):
     x = rng.standard_normal(4000, np.float32).view(np.complex64)

@@ -121,37 +121,45 @@ HWY_INLINE V polynomial(V x, const double (&coefficients)[N]) {
   return terms<0, N>(x, coefficients);
 }
 
-/// Writes a positive, normal float32 as `mantissa * 2^exponent`, with the mantissa between sqrt(1/2) and sqrt(2).
+/// Writes a positive, normal number as `mantissa * 2^exponent`, with the mantissa between sqrt(1/2) and sqrt(2).
 template <class V>
 HWY_INLINE void split(V a, V& mantissa, V& exponent) {
-  constexpr std::int32_t kRootOfHalf = 0x3f3504f3;
+  using T = hn::TFromV<V>;
+  constexpr int kFraction = std::numeric_limits<T>::digits - 1;
+  constexpr double kWhole = std::uint64_t{1} << kFraction, kBias = std::numeric_limits<T>::max_exponent - 1;
   const hn::DFromV<V> d;
-  const hn::RebindToSigned<decltype(d)> di;
-  const auto bits = hn::BitCast(di, a);
-  const auto whole = hn::ShiftRight<23>(hn::Sub(bits, hn::Set(di, kRootOfHalf)));
-  mantissa = hn::BitCast(d, hn::Sub(bits, hn::ShiftLeft<23>(whole)));
-  exponent = hn::ConvertTo(d, whole);
+  const auto bitsOf = [](V v) HWY_ATTR { return hn::BitCast(hn::RebindToUnsigned<hn::DFromV<V>>(), v); };
+  const auto one = bitsOf(splat<V>(1)), least = bitsOf(splat<V>(std::numbers::sqrt2 / 2));
+  const auto biased = hn::ShiftRight<kFraction>(hn::Add(bitsOf(a), hn::Sub(one, least)));
+  mantissa = hn::BitCast(d, hn::Sub(hn::Add(bitsOf(a), one), hn::ShiftLeft<kFraction>(biased)));
+  // The low bits of `kWhole` count ones.
+  exponent = hn::Sub(hn::BitCast(d, hn::Or(biased, bitsOf(splat<V>(kWhole)))), splat<V>(kWhole + kBias));
 }
 
-/// Half the log10 of a positive, normal float32.
+/// Half the log10 of a positive, normal number, in a third of libmvec's time.
 template <class V>
 HWY_INLINE V halfLog10OfNormal(V a) {
-  V mantissa, exponent;
+  V mantissa, exponent, rest;
   split(a, mantissa, exponent);
-  // The polynomial interpolates log10(1 + x) / 2x at Chebyshev points, to within 3e-8.
   const V x = hn::Sub(mantissa, splat<V>(1));
-  const V slope = polynomial(x, {0.2171472353, -0.1085736126, 0.07238428101, -0.05428974647, 0.04333375869,
-                                 -0.03599865418, 0.03252301364, -0.0309853005, 0.01852985393});
-  return hn::MulAdd(exponent, splat<V>(std::numbers::ln2 / std::numbers::ln10 / 2), hn::Mul(x, slope));
+  if constexpr (sizeof(hn::TFromV<V>) == sizeof(float)) {
+    // The polynomial interpolates log10(1 + x) / 2x at Chebyshev points, to within 3e-8.
+    rest = hn::Mul(x, polynomial(x, {0.2171472353, -0.1085736126, 0.07238428101, -0.05428974647, 0.04333375869,
+                                     -0.03599865418, 0.03252301364, -0.0309853005, 0.01852985393}));
+  } else {
+    // ln(1 + x) = 2 atanh(s).
+    constexpr double k = std::numbers::log10e;
+    const V s = hn::Div(x, hn::Add(mantissa, splat<V>(1)));
+    rest =
+        hn::Mul(s, polynomial(hn::Mul(s, s), {k, k / 3, k / 5, k / 7, k / 9, k / 11, k / 13, k / 15, k / 17, k / 19}));
+  }
+  return hn::MulAdd(exponent, splat<V>(0.15051499783199059761), rest);  // log10(2) / 2
 }
 
 /// Half the log10 of zero or of a positive, normal number.
 template <class V>
 HWY_INLINE V halfLog10(V a) {
-  if constexpr (sizeof(hn::TFromV<V>) == sizeof(double))
-    return hn::Mul(logarithm<Primitive::Log10>(a), splat<V>(0.5));
-  else
-    return hn::IfThenElse(hn::Eq(a, splat<V>(0)), splat<V>(-kInfinity), halfLog10OfNormal(a));
+  return hn::IfThenElse(hn::Eq(a, splat<V>(0)), splat<V>(-kInfinity), halfLog10OfNormal(a));
 }
 
 /// (mantissa * 2^exponent) ^ b, for float32 operands, by short series in float64. Exact powers come out exact.
@@ -216,8 +224,11 @@ HWY_INLINE V remainder(V a, V b) {
   return hn::Add(rest, hn::IfThenElseZero(hn::Lt(hn::Mul(rest, hn::CopySign(splat<V>(1), b)), zero), b));
 }
 
-/// Below this, a float32 sum of squares may have lost digits.
-inline constexpr float kLeastSquares = 0x1p-100;
+/// Below this, a sum of squares may have lost digits.
+template <class V>
+HWY_INLINE V leastSquares() {
+  return byPrecision<V>(0x1p-100, 0x1p-900);
+}
 
 template <class V>
 HWY_INLINE V squares(V a, V b) {
@@ -229,8 +240,7 @@ template <bool kLog, class V>
 HWY_INLINE V magnitude(V a, V b) {
   const auto root = [](V sum) HWY_ATTR { return kLog ? halfLog10(sum) : hn::Sqrt(sum); };
   const V sum = squares(a, b), infinity = splat<V>(kInfinity);
-  const auto small =
-      hn::AndNot(hn::Eq(hn::Or(a, b), splat<V>(0)), hn::Lt(sum, byPrecision<V>(kLeastSquares, 0x1p-900)));
+  const auto small = hn::AndNot(hn::Eq(hn::Or(a, b), splat<V>(0)), hn::Lt(sum, leastSquares<V>()));
   const auto plain = hn::AndNot(small, hn::Lt(sum, infinity));
   if (HWY_LIKELY(hn::AllTrue(hn::DFromV<V>(), plain))) return root(sum);
   const V scale = hn::IfThenElse(

@@ -54,13 +54,14 @@ void runFunction(const Step& step, std::byte* const* bases, int64_t count) {
 }
 
 // Levels in decibels. Two short loops overlap their iterations far better than one long one.
+template <typename T>
 void runLevels(const Step& step, std::byte* const* bases, int64_t count) {
-  const Tag<float> d;
-  Cursor<std::complex<float>, hn::MaxLanes(d)> in(step.in[0], bases);
-  float* out = startOf<float>(step.out, bases);
+  const Tag<T> d;
+  Cursor<std::complex<T>, hn::MaxLanes(d)> in(step.in[0], bases);
+  T* out = startOf<T>(step.out, bases);
   // As unsigned numbers, sums that are too small wrap round to beyond the infinities and NaNs.
-  const hn::RebindToUnsigned<Tag<float>> du;
-  const auto least = hn::BitCast(du, hn::Set(d, kLeastSquares));
+  const hn::RebindToUnsigned<Tag<T>> du;
+  const auto least = hn::BitCast(du, leastSquares<hn::Vec<Tag<T>>>());
   auto farthest = hn::Zero(du);
   for (int64_t i = 0; i < count; i += hn::Lanes(d)) {
     const auto [re, im] = loadParts(d, in.next());
@@ -69,7 +70,7 @@ void runLevels(const Step& step, std::byte* const* bases, int64_t count) {
     hn::StoreU(sum, d, out + i);
   }
   if (!hn::AllTrue(du, hn::Lt(farthest, hn::Sub(hn::BitCast(du, hn::Inf(d)), least))))
-    return runFunction<Part<float, Log10Hypot>>(step, bases, count);
+    return runFunction<Part<T, Log10Hypot>>(step, bases, count);
   for (int64_t i = 0; i < count; i += hn::Lanes(d)) hn::StoreU(halfLog10OfNormal(hn::LoadU(d, out + i)), d, out + i);
 }
 
@@ -122,8 +123,8 @@ void runCheck(const Step& step, std::byte* const* bases, int64_t count) {
 
 template <class F>
 constexpr StepKernel kKernel = runFunction<F>;
-template <>
-constexpr StepKernel kKernel<Part<float, Log10Hypot>> = runLevels;
+template <typename T>
+constexpr StepKernel kKernel<Part<T, Log10Hypot>> = runLevels<T>;
 #if HWY_TARGET == HWY_AVX2
 template <Primitive kComparison>
 constexpr StepKernel kKernel<Conversion<float, std::uint8_t, kComparison>> = runToBytes<kComparison>;
