@@ -40,7 +40,7 @@ class Row:
 
 
 def least(runs: Sequence[Seconds]) -> Seconds:
-    return Seconds(*map(min, zip(*map(astuple, runs))))
+    return Seconds(*(min(times) for times in zip(*map(astuple, runs))))
 
 
 def seconds_of(work: Peer) -> float:

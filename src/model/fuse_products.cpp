@@ -45,8 +45,7 @@ class FusedProduct final : public FusedStar {
 bool onlyMultiplies(const Node& node) {
   if (!isPointwise(node) || node.inputs.empty() || node.inputs.size() > 2) return false;
   expr::lanes::Code code;
-  std::vector<expr::Token> in;
-  for (const Type type : node.types.inputs) in.push_back(expr::Token::load(code, type));
+  const std::vector<expr::Token> in = loadAll(code, node.types.inputs);
   const expr::lanes::Value result = dynamic_cast<const PointwiseStar&>(*node.star).write(code, in, {}).parts.re;
   return code.faults().empty() &&
          result == code.apply(expr::lanes::Primitive::Multiply, in.front().parts.re, in.back().parts.re);

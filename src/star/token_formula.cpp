@@ -20,13 +20,13 @@ class PointwiseFiring final : public Firing {
   std::span<const Token> in_;
 };
 
+}  // namespace
+
 std::vector<Token> loadAll(lanes::Code& code, std::span<const Type> types) {
   std::vector<Token> tokens;
   for (const Type type : types) tokens.push_back(Token::load(code, type));
   return tokens;
 }
-
-}  // namespace
 
 Token PointwiseStar::token(Firing& firing, const Index&) const {
   std::vector<Token> in;

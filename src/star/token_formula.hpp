@@ -44,6 +44,9 @@ class PointwiseStar : public Star, public TokenFormula {
   virtual expr::Token compute(Firing& firing, std::span<const expr::Token> in) const = 0;
 };
 
+/// A new input of `code` for each type.
+std::vector<expr::Token> loadAll(expr::lanes::Code& code, std::span<const Type> types);
+
 /// A kernel that runs `code`, which has one output, at each of that output's positions.
 std::unique_ptr<Kernel> pointwiseKernel(const expr::lanes::Code& code, const Shape& rate);
 

@@ -146,20 +146,23 @@ def test_expand_lists_each_fused_firing_after_its_inputs(mdsdf):
         ("x", 0), ("sum", 0), ("sum", 1), ("half", 0), ("twice", 0), ("sum", 2), ("sum", 3), ("half", 1), ("twice", 1)]
 
 
+MODES = {"zero": "constant", "nearest": "nearest", "reflect": "reflect", "mirror": "mirror", "wrap": "wrap"}
+
+
 def local_moments(taps, border="zero", product="a * b", **arc):
     """y = the filtered product of x and a second picture, plus the filtered square of x."""
     window = {"type": "FIR", "taps": np.asarray(taps).tolist(), "border": border}
-    return {"stars": {"other": {"type": "Expr", "expr": "1 - x * col / 64"}, "product": {"type": "Expr", "expr": product},
-                      "square": {"type": "Expr", "expr": "a ^ 2"}, "cross": window, "energy": window,
-                      "sum": {"type": "Add"}},
+    return {"stars": {"other": {"type": "Expr", "expr": "1 - x * col / 64"},
+                      "product": {"type": "Expr", "expr": product}, "square": {"type": "Expr", "expr": "a ^ 2"},
+                      "cross": window, "energy": window, "sum": {"type": "Add"}},
             "arcs": ["x -> other", "x -> product.a", {"from": "other", "to": "product.b", "delay": [1, -2], **arc},
                      "product -> cross -> sum -> y", "x -> square -> energy -> sum"]}
 
 
-@pytest.mark.parametrize("border, mode", [("zero", "constant"), *((b, b) for b in ("nearest", "reflect", "mirror", "wrap"))])
+@pytest.mark.parametrize("border", MODES)
 @pytest.mark.parametrize("size, dtype, shape", [(3, "float32", (431, 1029)), (5, "float64", (37, 21)),
                                                 (7, "float32", (2, 9, 5, 3)), (7, "float64", (500, 300))])
-def test_filters_multiply_as_they_load(mdsdf, rng, border, mode, size, dtype, shape):
+def test_filters_multiply_as_they_load(mdsdf, rng, border, size, dtype, shape):
     x, taps = rng.standard_normal(shape).astype(dtype), np.outer(*[signal.windows.triang(size)] * 2)
     graph = local_moments(taps, border, initial=0.5)
     fused, plain = run_both(mdsdf, graph, x)
@@ -169,7 +172,7 @@ def test_filters_multiply_as_they_load(mdsdf, rng, border, mode, size, dtype, sh
     x = np.moveaxis(x, 3, 0) if x.ndim == 4 else x[None, None]
     other = np.full(x.shape, 0.5)
     other[..., 1:, :-2] = (1 - x * np.arange(x.shape[-1]) / 64)[..., :-1, 2:]
-    wanted = ndimage.convolve(x * other + x * x, taps[None, None], mode=mode)
+    wanted = ndimage.convolve(x * other + x * x, taps[None, None], mode=MODES[border])
     np.testing.assert_allclose(fused, np.moveaxis(wanted, 0, 3).reshape(shape), atol=2e-6 * np.abs(wanted).max())
 
 
@@ -191,7 +194,8 @@ def test_a_product_with_a_second_reader_keeps_its_buffer(mdsdf, rng):
 @pytest.mark.parametrize("border", ["zero", "wrap"])
 def test_expand_lists_the_products_before_the_filter_that_sums_them(mdsdf, border):
     rows, cols = 200, 400
-    graph = {"stars": {"x": {"type": "Generate", "expr": "col + 0.5", "out": [rows, cols]}, "square": {"type": "Expr", "expr": "a * a"},
+    graph = {"stars": {"x": {"type": "Generate", "expr": "col + 0.5", "out": [rows, cols]},
+                       "square": {"type": "Expr", "expr": "a * a"},
                        "sum": {"type": "FIR", "taps": {"box": [3, 3]}, "border": border}},
              "arcs": ["x -> square -> sum"], "time": "frame"}
     assert fused_groups(mdsdf, graph) == {frozenset({"square", "sum"})}
@@ -200,7 +204,7 @@ def test_expand_lists_the_products_before_the_filter_that_sums_them(mdsdf, borde
     for order, (name, row, col, _, _) in reversed(list(enumerate(firings))):
         first[name][row, col] = order
     assert np.isfinite(first["sum"]).all()
-    assert (ndimage.maximum_filter(first["square"], 3, mode={"zero": "constant"}.get(border, border)) < first["sum"]).all()
+    assert (ndimage.maximum_filter(first["square"], 3, mode=MODES[border]) < first["sum"]).all()
 
 
 @pytest.mark.parametrize("op", ["sum", "mean", "min", "max", "median", "argmax"])
