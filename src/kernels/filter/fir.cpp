@@ -153,9 +153,12 @@ class ExactInFloating final : public TiledFir {
 
  private:
   void applyToTile(const View& window, const View& out, Scratch& scratch) const override {
-    const View sums = takeView(scratch, kWork, out.shape);
+    const bool isPlain = !out.type.isFixed() && !transforms_ && fitsInt32_;
+    // The filter hides the wait for the output's memory, which a bare conversion would not.
+    const bool inPlace = isPlain && kWork.bytes() == out.type.bytes();
+    const View sums = inPlace ? View{out.data, kWork, out.shape, out.stride} : takeView(scratch, kWork, out.shape);
     inner_.apply(convertedCopy(window, kWork, scratch), sums, scratch);
-    if (out.type.isFixed() || transforms_ || !fitsInt32_) return convert(sums, out);
+    if (!isPlain) return convert(sums, out);
     forEachRow(out.shape, [&](const Index& at) { toInt32_(sums.at<T>(at), out.at<int32_t>(at), out.shape[Col]); });
   }
 

@@ -1,6 +1,7 @@
 #include "kernels/filter/loops.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <tuple>
 
 #undef HWY_TARGET_INCLUDE
@@ -118,14 +119,18 @@ void addTimesJ(const T* a, const T* b, T* to, int64_t count) {
 template <typename T>
 void toInt32(const T* from, int32_t* to, int64_t count) {
   const hn::Rebind<int32_t, hn::ScalableTag<T>> tag;
-  int64_t at = 0;
-  for (; at + kLanes<T> <= count; at += kLanes<T>) {
+  const auto wholeAt = [&](int64_t at) HWY_ATTR {
     if constexpr (std::is_same_v<T, float>)
-      hn::StoreU(hn::ConvertTo(tag, load(from + at)), tag, to + at);
+      return hn::ConvertTo(tag, load(from + at));
     else
-      hn::StoreU(hn::DemoteTo(tag, load(from + at)), tag, to + at);
-  }
-  std::copy(from + at, from + count, to + at);
+      return hn::DemoteTo(tag, load(from + at));
+  };
+  int64_t at = 0;
+  for (; at + kLanes<T> <= count; at += kLanes<T>) hn::StoreU(wholeAt(at), tag, to + at);
+  if (at == count) return;
+  int32_t last[kLanes<T>];
+  hn::StoreU(wholeAt(at), tag, last);
+  std::memcpy(to + at, last, (count - at) * sizeof(int32_t));
 }
 
 template <typename T>

@@ -47,7 +47,7 @@ struct FilterLoops {
   void (*dense)(const Strip<T>& strip, const Weights<T>& weights);
   /// a + j b, for `count` complex numbers.
   void (*addTimesJ)(const T* a, const T* b, T* to, int64_t count);
-  /// For whole numbers that fit.
+  /// For whole numbers that fit. Floats may be converted in place.
   void (*toInt32)(const T* from, std::int32_t* to, int64_t count);
 };
 
