@@ -116,7 +116,7 @@ class Compiler {
       } else if (node.operation.primitive == Input) {
         node.home = {kPorts + static_cast<int>(node.immediate)};
       } else {
-        node.home = {kPositions + static_cast<int>(node.immediate), node.varies == kWithRow ? 0 : -1};
+        node.home = {kPositions + static_cast<int>(node.immediate)};
         program_.usesPositions = program_.usesPosition[node.immediate] = true;
       }
     }
@@ -155,13 +155,13 @@ class Compiler {
     for (size_t i = 0; i < node.args.size() && node.args[i] != kNone; ++i) {
       Node& arg = nodes_[node.args[i]];
       step.in[i] = arg.home;
-      // A row's values fill a group. A step that works in place must not read the first of them again.
-      if (node.varies == kWithRow && arg.varies == kWithRow) step.in[i].mask = -1;
+      // A row's values fill one group, which steps over longer runs read again and again.
+      if (arg.varies == kWithRow && node.varies != kWithRow) step.in[i].mask = 0;
       if (--arg.uses == 0 && arg.home.base == kWork && !arg.outlivesStage)
         free_[bytesOf(arg.operation.to)].push_back(arg.home.offset);
     }
     if (node.operation.primitive == Check) node.home = {kStatus};
-    if (node.home.base < 0) node.home = {kWork, node.varies == kWithRow ? 0 : -1, takeSlot(bytesOf(node.operation.to))};
+    if (node.home.base < 0) node.home = {.base = kWork, .offset = takeSlot(bytesOf(node.operation.to))};
     step.out = node.home;
     return step;
   }
