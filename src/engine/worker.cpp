@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/parallel.hpp"
+#include "core/scratch_view.hpp"
 #include "schedule/walk.hpp"
 
 namespace mdsdf {
@@ -15,7 +16,7 @@ constexpr int64_t kLargestCopy = 256 << 10;
 View takeView(Scratch& scratch, Type type, const Shape& shape) {
   const int64_t line = kCacheLine / type.bytes();
   const Shape padded = with(shape, Col, shape[Col] >= 2 * line ? roundUp(shape[Col], line) : shape[Col]);
-  View view = denseView(scratch.take<std::byte>(volume(padded) * type.bytes()), type, padded);
+  View view = scratchView(scratch, type, padded);
   view.shape = shape;
   return view;
 }

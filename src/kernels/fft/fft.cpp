@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/scratch_view.hpp"
 #include "kernels/convert.hpp"
 #include "kernels/fft/fftw.hpp"
 #include "kernels/fft/radix.hpp"
@@ -126,8 +127,7 @@ void BlockFft::apply(const View& from, const View& to, Scratch& scratch) const {
   for (const AxisTransform& pass : passes_) {
     // Padding waits for its own axis, so that no line of zeros is transformed.
     const Shape shape = with(source.shape, pass.axis, to.shape[pass.axis]);
-    const View target =
-        shape == to.shape ? to : denseView(scratch.take<std::byte>(volume(shape) * to.type.bytes()), to.type, shape);
+    const View target = shape == to.shape ? to : scratchView(scratch, to.type, shape);
     pass.apply(source, target);
     source = target;
   }
