@@ -136,7 +136,7 @@ HWY_INLINE void split(V a, V& mantissa, V& exponent) {
   exponent = hn::Sub(hn::BitCast(d, hn::Or(biased, bitsOf(splat<V>(kWhole)))), splat<V>(kWhole + kBias));
 }
 
-/// Half the log10 of a positive, normal number, in a third of libmvec's time.
+/// Half the log10 of a positive, normal number.
 template <class V>
 HWY_INLINE V halfLog10OfNormal(V a) {
   V mantissa, exponent, rest;
