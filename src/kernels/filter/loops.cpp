@@ -1,7 +1,6 @@
 #include "kernels/filter/loops.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <tuple>
 
 #undef HWY_TARGET_INCLUDE
@@ -127,10 +126,7 @@ void toInt32(const T* from, int32_t* to, int64_t count) {
   };
   int64_t at = 0;
   for (; at + kLanes<T> <= count; at += kLanes<T>) hn::StoreU(wholeAt(at), tag, to + at);
-  if (at == count) return;
-  int32_t last[kLanes<T>];
-  hn::StoreU(wholeAt(at), tag, last);
-  std::memcpy(to + at, last, (count - at) * sizeof(int32_t));
+  if (at < count) hn::BlendedStore(wholeAt(at), hn::FirstN(tag, count - at), tag, to + at);
 }
 
 template <typename T>

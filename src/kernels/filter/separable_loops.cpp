@@ -1,7 +1,6 @@
 #include "kernels/filter/separable_loops.hpp"
 
 #include <algorithm>
-#include <array>
 #include <tuple>
 
 #undef HWY_TARGET_INCLUDE

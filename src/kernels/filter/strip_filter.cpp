@@ -176,8 +176,10 @@ double commonDivisor(const std::vector<double>& values) {
   return std::abs(divisor);
 }
 
-// A column and a row whose product is the matrix, to within `tolerance` of its weight.
-std::optional<Factors> factorise(const Stencil& stencil, double tolerance) {
+// A column and a row whose product is the matrix, to within T's rounding if that is allowed.
+template <typename T>
+std::optional<Factors> factorise(const Stencil& stencil, Liberties liberties) {
+  const double tolerance = liberties.roundWeights ? 2 * std::numeric_limits<T>::epsilon() : 0;
   if (stencil.rows == 1) return Factors{{1}, stencil.weights};
   if (!std::ranges::all_of(stencil.weights, [](double w) { return std::isfinite(w); })) return std::nullopt;
   const auto largest = std::ranges::max_element(stencil.weights, {}, [](double w) { return std::abs(w); });
@@ -198,11 +200,6 @@ std::optional<Factors> factorise(const Stencil& stencil, double tolerance) {
   }
   if (tolerance == 0 && unit != divisor) return std::nullopt;
   return error <= tolerance * total ? std::optional(factors) : std::nullopt;
-}
-
-template <typename T>
-std::optional<Factors> factorise(const Stencil& stencil, Liberties liberties) {
-  return factorise(stencil, liberties.roundWeights ? 2 * std::numeric_limits<T>::epsilon() : 0);
 }
 
 template <typename T>
